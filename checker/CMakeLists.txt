@@ -1,0 +1,2 @@
+add_subdirectory(source)
+add_subdirectory(ir)

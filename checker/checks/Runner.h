@@ -1,0 +1,75 @@
+// Links units into programs, analyses them and collects the findings.
+
+#ifndef MEMLINT_CHECKS_RUNNER_H
+#define MEMLINT_CHECKS_RUNNER_H
+
+#include "ir/Unit.h"
+#include "report/Finding.h"
+#include "source/SourceFile.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <map>
+#include <set>
+
+namespace memlint::checks {
+
+struct Settings {
+  std::set<std::string> Checks;
+  /// Keys from allOptions(); a missing one has its default.
+  std::map<std::string, std::string> Options;
+};
+
+struct Input {
+  const ir::Unit *Unit = nullptr;
+  /// A program runs the checks that any of its units enables, with the options
+  /// of the unit that holds `main`.
+  const Settings *Configured = nullptr;
+  /// The build targets that the file belongs to, when a database says.
+  std::vector<std::string> Targets;
+  /// Only there to inform the analysis. A program made of such units alone is
+  /// not analysed.
+  bool IsContext = false;
+};
+
+struct RunOptions {
+  /// The inputs are all of the project's sources, and not a selection.
+  bool IsWholeProject = false;
+  bool CollectsStatistics = false;
+  unsigned Threads = 1;
+};
+
+/// A copy or allocation that could not be judged in full.
+struct UnjudgedSite {
+  Location Where;
+  std::string Message;
+  /// Where the trail was lost, when that is known.
+  std::vector<Note> Notes;
+};
+
+/// Counts places in the source, each under the best that any path knew.
+struct Statistics {
+  unsigned Programs = 0;
+  unsigned CopiesWithBothEnds = 0;
+  unsigned CopiesWithOneEnd = 0;
+  unsigned CopiesWithNoEnd = 0;
+  unsigned AllocationsFreed = 0;
+  unsigned AllocationsLeaked = 0;
+  /// Escaped, or still held when the walk ended.
+  unsigned AllocationsEscaped = 0;
+  unsigned ExhaustedBudgets = 0;
+  std::vector<UnjudgedSite> Unjudged;
+};
+
+struct Outcome {
+  /// Sorted by place and check, each once, before any suppression.
+  std::vector<Finding> Findings;
+  Statistics Judged;
+};
+
+Outcome runChecks(llvm::ArrayRef<Input> Inputs, const RunOptions &Options,
+                  SourceFiles &Sources);
+
+} // namespace memlint::checks
+
+#endif

@@ -1,0 +1,201 @@
+// One translation unit in the memory IR: plain data that outlives the parse.
+
+#ifndef MEMLINT_IR_UNIT_H
+#define MEMLINT_IR_UNIT_H
+
+#include "ir/Instruction.h"
+
+#include <string>
+#include <vector>
+
+namespace memlint::ir {
+
+/// What the source says about an argument, seen through its casts.
+struct Argument {
+  Operand Value;
+  Site Where;
+  /// The argument without its casts and parentheses.
+  Site Core;
+  TypeClass Pointee = TypeClass::Void;
+  uint32_t PointeeSize = 0;
+  /// For a pointer to a pointer, what that one points to.
+  TypeClass Inner = TypeClass::Void;
+  uint32_t InnerSize = 0;
+  /// The size of the variable or field whose address this is, or 0.
+  uint32_t Extent = 0;
+  bool IsPointer : 1 = false;
+  /// Spelled `&x`.
+  bool IsAddressOf : 1 = false;
+  /// Value is the address of a reference's target or of an object passed by
+  /// value.
+  bool IsIndirect : 1 = false;
+  /// The callee's parameter does not allow writing what Value points to.
+  bool IsReadOnly : 1 = false;
+  bool IsDefault : 1 = false;
+  /// A function or function object, which the callee may run.
+  bool IsCallable : 1 = false;
+  /// The core is a variable, field or element, so `&` may be put before it.
+  bool IsVariable : 1 = false;
+};
+
+struct Call {
+  Operand Callee;
+  /// The address for a returned object, then `this`, then the arguments.
+  std::vector<Argument> Arguments;
+  /// For a kernel launch: the grid's address, the block's, and the stream.
+  std::vector<Argument> Launch;
+  Site CalleeName;
+  /// Where an exception from the callee goes.
+  uint32_t Unwind = None;
+  /// How many leading Arguments the source does not spell in the parentheses.
+  uint8_t Hidden = 0;
+  bool ReturnsObject : 1 = false;
+  /// Returns a `cudaError_t` or `CUresult`.
+  bool ReturnsStatus : 1 = false;
+  bool ReturnsDriverStatus : 1 = false;
+  /// The result goes nowhere, and no `(void)` says that this is meant.
+  bool IsDiscarded : 1 = false;
+  bool IsInAssert : 1 = false;
+  /// In a catch handler, or a branch that ends by reporting failure.
+  bool IsInFailureBranch : 1 = false;
+};
+
+struct Local {
+  std::string Name;
+  Site Where;
+  /// 0 when it is not a constant.
+  uint64_t Size = 0;
+  TypeClass Type = TypeClass::Void;
+};
+
+struct Parameter {
+  /// A `T**` or `T*&`, through which the function can hand out memory.
+  bool IsOutPointer : 1 = false;
+  bool IsPointer : 1 = false;
+  bool IsStatus : 1 = false;
+  /// The address of an object passed by value.
+  bool IsObject : 1 = false;
+};
+
+struct Loop {
+  /// Where the evaluation of the condition starts.
+  uint32_t Condition = None;
+  /// The loop's instructions are those in [Begin, End).
+  uint32_t Begin = None;
+  uint32_t End = None;
+  /// The two sides of the condition, when it is a comparison.
+  Operand Counter;
+  Operand Bound;
+};
+
+/// A place where a fix can put a statement.
+struct Statement {
+  /// Includes the closing semicolon.
+  Site Where;
+  uint32_t Parent = None;
+  bool IsLoop : 1 = false;
+  bool IsBlock : 1 = false;
+  /// A direct child of `{}`, so that a neighbour needs no new braces.
+  bool IsInBlock : 1 = false;
+};
+
+/// How a fix should check a status in some function.
+struct StatusChecker {
+  /// Empty when nothing can be used there.
+  std::string Name;
+  /// The project has no suitable checker, so the fix has to define Name.
+  bool NeedsDefinition = false;
+};
+
+enum class Side : uint8_t { Host, Device, Both, Kernel };
+
+struct Function {
+  /// The same in every unit that names this function.
+  std::string Key;
+  /// Qualified, without template arguments.
+  std::string Name;
+  Site Where;
+  /// The file of the first declaration.
+  uint32_t DeclaredIn = None;
+  Side RunsOn = Side::Host;
+  bool IsInternal : 1 = false;
+  /// Any number of units may define it.
+  bool IsInline : 1 = false;
+  bool IsInstantiation : 1 = false;
+  /// Declared in a system header, or written by the compiler. Findings inside
+  /// are shown at the call.
+  bool IsLibrary : 1 = false;
+  bool HasCLinkage : 1 = false;
+  bool IsNoReturn : 1 = false;
+  bool IsMain : 1 = false;
+  bool IsDestructor : 1 = false;
+  bool HasErrors : 1 = false;
+
+  /// Parameter I arrives in local I.
+  std::vector<Parameter> Parameters;
+  std::vector<Local> Locals;
+  uint32_t Registers = 0;
+  /// Empty for a declaration.
+  std::vector<Instruction> Code;
+  std::vector<Call> Calls;
+  std::vector<Loop> Loops;
+  std::vector<Statement> Statements;
+  StatusChecker RuntimeChecker;
+  StatusChecker DriverChecker;
+
+  bool isDefined() const { return !Code.empty(); }
+};
+
+enum class Storage : uint8_t { Host, Device, Constant, Managed, Shared };
+
+struct InitialValue {
+  int64_t Offset = 0;
+  uint32_t Size = 0;
+  /// Absent when the value is not known.
+  Operand Value;
+};
+
+struct Global {
+  std::string Key;
+  std::string Name;
+  Site Where;
+  uint32_t DeclaredIn = None;
+  /// The `__constant__` keyword, when replacing it alone is enough.
+  Site Qualifier;
+  uint64_t Size = 0;
+  TypeClass Type = TypeClass::Void;
+  Storage Lives = Storage::Host;
+  bool IsInternal : 1 = false;
+  bool IsInline : 1 = false;
+  bool IsDefined : 1 = false;
+  bool IsConst : 1 = false;
+  /// It starts as Initial, and zero elsewhere.
+  bool HasKnownStart : 1 = false;
+  std::vector<InitialValue> Initial;
+};
+
+struct Field {
+  /// The record's place and the field's name.
+  std::string Key;
+  /// No other unit can name it.
+  bool IsInternal = false;
+};
+
+struct Unit {
+  /// Absolute, with links resolved. The first is the main file.
+  std::vector<std::string> Files;
+  std::vector<Function> Functions;
+  std::vector<Global> Globals;
+  std::vector<Field> Fields;
+  /// Each thrown or caught type, followed by its bases.
+  std::vector<std::vector<std::string>> Exceptions;
+  /// `CUDART_VERSION`, or 0.
+  uint32_t RuntimeVersion = 0;
+  /// The same file with `__CUDA_ARCH__` defined, when the project tests it.
+  /// Holds at most one unit.
+  std::vector<Unit> DeviceSide;
+};
+
+} // namespace memlint::ir
+
+#endif
