@@ -13,5 +13,11 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(Clang REQUIRED CONFIG HINTS ${LLVM_DIR}/../clang)
 
+option(MEMLINT_BUILD_TESTS "Build the tests" ON)
+
 include(cmake/Layers.cmake)
+include(cmake/StaticLLVM.cmake)
 add_subdirectory(checker)
+if(MEMLINT_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()

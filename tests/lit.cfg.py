@@ -1,0 +1,47 @@
+"""Configures lit. Run `tests/run`, or `lit build/tests/<folder or file>`."""
+
+import os
+import shutil
+from pathlib import Path
+
+import lit.formats
+
+build = Path(config.build_dir)
+source = Path(config.source_dir)
+
+config.name = "cuda-memlint"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = {".cu", ".c", ".cpp", ".test"}
+config.excludes = {"Inputs", "unit", "fuzz"}
+config.test_source_root = str(source / "tests")
+config.test_exec_root = str(build / "tests")
+
+search_path = os.pathsep.join(
+    [
+        str(build / "bin"),
+        str(source / "tests" / "tools"),
+        config.llvm_tools_dir,
+        os.environ["PATH"],
+    ]
+)
+config.environment["PATH"] = search_path
+config.environment["XDG_CACHE_HOME"] = str(build / "tests" / "cache")
+for name, value in os.environ.items():
+    if name in ("HOME", "CUDA_HOME", "CUDA_PATH") or name.startswith("PIP_"):
+        config.environment[name] = value
+
+# Tests that commit must not depend on whoever runs them.
+config.environment["GIT_CONFIG_GLOBAL"] = os.devnull
+for role in ("AUTHOR", "COMMITTER"):
+    config.environment[f"GIT_{role}_NAME"] = "test"
+    config.environment[f"GIT_{role}_EMAIL"] = "test@example.invalid"
+
+config.substitutions += [
+    ("%{source}", str(source)),
+    ("%{build}", str(build)),
+    ("%{plugin}", str(build / "lib" / "libCudaMemlintTidy.so")),
+]
+
+for tool in ("nvcc", "make"):
+    if shutil.which(tool, path=search_path):
+        config.available_features.add(tool)
