@@ -1,2 +1,4 @@
 add_subdirectory(source)
 add_subdirectory(ir)
+add_subdirectory(api)
+add_subdirectory(frontend)

@@ -79,7 +79,7 @@ enum class Op : uint8_t {
   Store,
   /// Size bytes at A = those at B.
   Copy,
-  /// Size bytes at A = 0.
+  /// Size bytes at A = 0; all the rest of the object when Size is 0.
   Zero,
   /// Result = A + Size. Extra indexes Unit::Fields for fields that hold
   /// pointers.
@@ -102,9 +102,10 @@ enum class Op : uint8_t {
   Finish,
   /// Code that did not compile stood here, and named the object at A.
   Forget,
-  /// Go to Target.
+  /// Go to Target. Detail is 1 for a `goto`.
   Jump,
-  /// Go to Target when A is not zero, else to Other.
+  /// Go to Target when A is not zero, else to Other. Registers from Extra on
+  /// are dead.
   Branch,
   /// A Branch that decides on another turn of Function::Loops[Extra].
   LoopTest,

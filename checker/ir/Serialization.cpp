@@ -81,7 +81,7 @@ template <typename Archive> void fields(Archive &Io, Is<Statement> auto &X) {
 
 template <typename Archive>
 void fields(Archive &Io, Is<StatusChecker> auto &X) {
-  Io(X.Name, X.NeedsDefinition);
+  Io(X.Name, X.Rest, X.NeedsDefinition);
 }
 
 template <typename Archive> void fields(Archive &Io, Is<Function> auto &X) {

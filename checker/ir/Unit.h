@@ -103,6 +103,8 @@ struct Statement {
 struct StatusChecker {
   /// Empty when nothing can be used there.
   std::string Name;
+  /// Arguments after the status, with `{}` for the checked function's name.
+  std::string Rest;
   /// The project has no suitable checker, so the fix has to define Name.
   bool NeedsDefinition = false;
 };

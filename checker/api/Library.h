@@ -1,0 +1,47 @@
+// What the frontend needs to know about the C++ library and Thrust.
+
+#ifndef MEMLINT_API_LIBRARY_H
+#define MEMLINT_API_LIBRARY_H
+
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+
+namespace memlint::api {
+
+/// Library classes whose methods the frontend writes in IR itself.
+enum class Model : uint8_t {
+  Unmodelled,
+  Vector,
+  ThrustPointer,
+  SharedPointer,
+  Function
+};
+
+/// Class is qualified, without inline namespaces and template arguments.
+Model modelOf(llvm::StringRef Class);
+
+/// Whether the class keeps its elements outside the object.
+bool isContainer(llvm::StringRef Class);
+
+/// Whether the header holds only thin wrappers around a value, such as
+/// `std::unique_ptr`, whose bodies are their best model.
+bool isFollowedHeader(llvm::StringRef Path);
+
+/// The pseudo-functions that models call. The API table says what they do.
+namespace intrinsic {
+inline constexpr llvm::StringLiteral NewHostStorage = "storage.new.host";
+inline constexpr llvm::StringLiteral NewDeviceStorage = "storage.new.device";
+inline constexpr llvm::StringLiteral NewStorage = "storage.new";
+inline constexpr llvm::StringLiteral IsHostStorage = "storage.is.host";
+inline constexpr llvm::StringLiteral IsDeviceStorage = "storage.is.device";
+inline constexpr llvm::StringLiteral ReleaseStorage = "storage.release";
+inline constexpr llvm::StringLiteral ResizeStorage = "storage.resize";
+inline constexpr llvm::StringLiteral FillStorage = "storage.fill";
+inline constexpr llvm::StringLiteral ReadOnHost = "storage.read";
+inline constexpr llvm::StringLiteral Escape = "storage.escape";
+} // namespace intrinsic
+
+} // namespace memlint::api
+
+#endif

@@ -1,0 +1,233 @@
+// A function's frame: parameters, and what constructors and destructors do
+// around their bodies.
+
+#include "frontend/FunctionLowering.h"
+
+#include "api/Library.h"
+#include "frontend/Types.h"
+
+#include "clang/AST/RecordLayout.h"
+
+using namespace clang;
+
+namespace memlint::frontend {
+
+using ir::Op;
+using ir::Operand;
+
+static bool hasThis(const FunctionDecl &Function) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  return Method && Method->isImplicitObjectMemberFunction();
+}
+
+std::vector<ir::Parameter> describeParameters(const FunctionDecl &Function) {
+  std::vector<ir::Parameter> Described(
+      static_cast<size_t>(isAggregate(Function.getReturnType())) +
+          static_cast<size_t>(hasThis(Function)),
+      {.IsPointer = true});
+  for (const ParmVarDecl *Parameter : Function.parameters()) {
+    QualType Type = Parameter->getType();
+    QualType Plain = Type.getNonReferenceType();
+    Described.push_back(
+        {.IsOutPointer = isPointerLike(Type) && !Type->isNullPtrType() &&
+                         Type->getPointeeType()->isPointerType(),
+         .IsPointer = isPointerLike(Type) || isAggregate(Type),
+         .IsStatus = isRuntimeStatus(Plain) || isDriverStatus(Plain),
+         .IsObject = isAggregate(Type)});
+  }
+  return Described;
+}
+
+ir::Site FunctionLowering::siteOf(SourceRange Range) {
+  return Built.IsLibrary ? ir::Site() : Unit.Sites.site(Range);
+}
+
+void FunctionLowering::at(const Stmt &Lowered) {
+  Code.Here = siteOf(Lowered.getSourceRange());
+}
+
+int64_t FunctionLowering::size(QualType Type) const {
+  return static_cast<int64_t>(sizeOf(Context, Type));
+}
+
+void FunctionLowering::declareParameters(const FunctionDecl &Function) {
+  Current = &Function;
+  if (isAggregate(Function.getReturnType()))
+    ResultSlot = Code.newLocal();
+  if (hasThis(Function))
+    ThisSlot = Code.newLocal({.Name = "this"});
+  FirstDeclaredParameter = Code.localCount();
+  for (const ParmVarDecl *Parameter : Function.parameters()) {
+    QualType Type = Parameter->getType();
+    bool IsIndirect = Type->isReferenceType() || isAggregate(Type);
+    Variables[Parameter] = {
+        Code.newLocal(
+            {Parameter->getNameAsString(), siteOf(Parameter->getLocation()),
+             IsIndirect ? 0 : sizeOf(Context, Type),
+             IsIndirect ? ir::TypeClass::Void : classify(Context, Type)}),
+        IsIndirect};
+  }
+}
+
+Operand FunctionLowering::thisPointer() {
+  return ThisSlot ? Code.loadPointer(ThisSlot) : Code.unknown(true);
+}
+
+Operand FunctionLowering::resultAddress() {
+  return Code.loadPointer(ResultSlot);
+}
+
+Operand FunctionLowering::parameter(unsigned Index) {
+  Operand Slot = Operand::local(FirstDeclaredParameter + Index);
+  QualType Type = Current->getParamDecl(Index)->getType();
+  return isAggregate(Type) ? Code.loadPointer(Slot) : load(Slot, Type);
+}
+
+bool FunctionLowering::lowerDefinition(const FunctionDecl &Definition) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Definition);
+  const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Definition);
+  const Stmt *Body = Definition.getBody();
+  if (!Body && !(Destructor && Destructor->isDefaulted()))
+    return false;
+  if (Method && !hasLayout(Method->getParent()))
+    return false;
+  // Who builds a virtual base depends on the complete object.
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(Definition) &&
+      Method->getParent()->getNumVBases() != 0)
+    return false;
+
+  Built.HasErrors =
+      !Built.IsLibrary &&
+      Unit.hasErrorIn(Unit.Sites.expansion(Definition.getSourceRange()));
+  Code.Here = Built.Where;
+  declareParameters(Definition);
+  if (Method && Method->isLambdaStaticInvoker()) {
+    forwardToLambda(*Method);
+    return true;
+  }
+  if (Method && Method->getParent()->isLambda())
+    Method->getParent()->getCaptureFields(Captures, CapturedThis);
+
+  enterScope(nullptr);
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
+    initializeMembers(*Constructor);
+  else if (Destructor)
+    pushMemberDestructors(*Destructor);
+  if (const auto *Block = dyn_cast_or_null<CompoundStmt>(Body)) {
+    CurrentStatement = recordStatement(*Block, false);
+    statementsOf(*Block, Block->size());
+  } else {
+    statement(Body);
+  }
+  Code.Here = siteOf(Definition.getEndLoc());
+  Code.popCleanups(0);
+  Code.emit(Op::Return, Built.IsMain ? Operand::constant(0) : Operand())
+      .Detail = static_cast<uint8_t>(ir::Exit::EndOfScope);
+  return true;
+}
+
+void FunctionLowering::forwardToLambda(const CXXMethodDecl &Invoker) {
+  const CXXMethodDecl *Operator =
+      Invoker.getParent()->isGenericLambda()
+          ? nullptr
+          : Invoker.getParent()->getLambdaCallOperator();
+  SmallVector<Operand> Arguments;
+  if (ResultSlot)
+    Arguments.push_back(resultAddress());
+  Arguments.push_back(Operand::constant(0));
+  for (unsigned Index = 0; Index < Invoker.getNumParams(); ++Index)
+    Arguments.push_back(parameter(Index));
+  Code.emit(Op::Return,
+            callWith(Operator ? Unit.function(*Operator) : Code.unknown(true),
+                     Arguments));
+}
+
+void FunctionLowering::setVirtualTable(const CXXRecordDecl &Class) {
+  if (!Class.isDynamicClass())
+    return;
+  Code.storePointer(thisPointer(), Unit.virtualTable(Class));
+  // Calls through a second base would need `this` adjusted: leave them unknown.
+  const ASTRecordLayout &Layout = Context.getASTRecordLayout(&Class);
+  for (const CXXBaseSpecifier &Base : Class.bases()) {
+    const CXXRecordDecl *Part = Base.getType()->getAsCXXRecordDecl();
+    if (int64_t Offset = Layout.getBaseClassOffset(Part).getQuantity();
+        Offset != 0 && Part->isDynamicClass())
+      Code.storePointer(Code.offset(thisPointer(), Offset), Code.unknown(true));
+  }
+}
+
+void FunctionLowering::initializeMembers(
+    const CXXConstructorDecl &Constructor) {
+  const CXXRecordDecl &Class = *Constructor.getParent();
+  bool HasTable = Constructor.isDelegatingConstructor();
+  for (const CXXCtorInitializer *Initializer : Constructor.inits()) {
+    if (Initializer->isAnyMemberInitializer() && !std::exchange(HasTable, true))
+      setVirtualTable(Class);
+    auto Part = [this, Initializer, &Class] {
+      Operand Address = thisPointer();
+      if (Initializer->isBaseInitializer())
+        return Code.offset(
+            Address, Context.getASTRecordLayout(&Class)
+                         .getBaseClassOffset(
+                             Initializer->getBaseClass()->getAsCXXRecordDecl())
+                         .getQuantity());
+      if (const IndirectFieldDecl *Nested = Initializer->getIndirectMember())
+        for (const NamedDecl *Step : Nested->chain())
+          Address = fieldAddress(Address, *cast<FieldDecl>(Step));
+      return Initializer->isMemberInitializer()
+                 ? fieldAddress(Address, *Initializer->getMember())
+                 : Address;
+    };
+    const FieldDecl *Member = Initializer->getAnyMember();
+    QualType Type =
+        Member ? Member->getType() : Initializer->getInit()->getType();
+    fullExpression([&] {
+      Code.Here = siteOf(Initializer->getSourceRange());
+      if (Member && Member->isBitField())
+        Code.emit(Op::Store, Part(), Code.unknown(), 1);
+      else
+        initialize(Part(), Initializer->getInit(), Type);
+    });
+    if (Type.isDestructedType() == QualType::DK_cxx_destructor)
+      Code.pushCleanup({[this, Part, Type] { destroy(Part(), Type); }, true});
+  }
+  if (!HasTable)
+    setVirtualTable(Class);
+}
+
+void FunctionLowering::pushMemberDestructors(
+    const CXXDestructorDecl &Destructor) {
+  const CXXRecordDecl &Class = *Destructor.getParent();
+  setVirtualTable(Class);
+  if (Class.isUnion())
+    return;
+  for (const CXXBaseSpecifier &Base : Class.bases()) {
+    int64_t Offset =
+        Context.getASTRecordLayout(&Class)
+            .getBaseClassOffset(Base.getType()->getAsCXXRecordDecl())
+            .getQuantity();
+    if (QualType Type = Base.getType(); Type.isDestructedType())
+      Code.pushCleanup({[this, Offset, Type] {
+        destroy(Code.offset(thisPointer(), Offset), Type);
+      }});
+  }
+  for (const FieldDecl *Field : Class.fields())
+    if (Field->getType().isDestructedType() &&
+        !Field->isAnonymousStructOrUnion())
+      Code.pushCleanup({[this, Field] {
+        destroy(fieldAddress(thisPointer(), *Field), Field->getType());
+      }});
+}
+
+// Clang drops or guts a statement with errors, so its text is all that tells
+// which variables it may have changed.
+void FunctionLowering::forgetNamesIn(const ir::Site &Broken) {
+  StringRef Text = Unit.Sites.text(Broken);
+  Code.Here = Broken;
+  Code.emit(Op::Forget, ThisSlot);
+  for (auto [Index, Variable] : llvm::enumerate(Built.Locals))
+    if (!Variable.Name.empty() && Text.contains(Variable.Name))
+      Code.emit(Op::Forget, Operand::local(Index));
+}
+
+} // namespace memlint::frontend

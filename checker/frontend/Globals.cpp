@@ -1,0 +1,185 @@
+// The part of UnitBuilder that describes globals and their first values.
+
+#include "frontend/Frontend.h"
+#include "frontend/Types.h"
+#include "frontend/UnitBuilder.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/CXXInheritance.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/RecordLayout.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace memlint::frontend {
+
+using ir::Operand;
+
+/// Larger tables hold data, not pointers or switches.
+static constexpr uint64_t MaxEvaluatedSize = 1024;
+
+static ir::Storage storageOf(const VarDecl &Variable) {
+  for (const AnnotateAttr *Annotation : Variable.specific_attrs<AnnotateAttr>())
+    if (Annotation->getAnnotation() == ManagedAnnotation)
+      return ir::Storage::Managed;
+  if (Variable.hasAttr<CUDASharedAttr>())
+    return ir::Storage::Shared;
+  // Clang puts constexpr variables into constant memory by itself.
+  if (const auto *Constant = Variable.getAttr<CUDAConstantAttr>();
+      Constant && !Constant->isImplicit())
+    return ir::Storage::Constant;
+  const auto *Device = Variable.getAttr<CUDADeviceAttr>();
+  return Device && !Device->isImplicit() ? ir::Storage::Device
+                                         : ir::Storage::Host;
+}
+
+Operand UnitBuilder::global(const VarDecl &Named) {
+  auto [Known, IsNew] =
+      Indices.try_emplace(Named.getCanonicalDecl(), Built.Globals.size());
+  uint32_t Index = Known->second;
+  if (!IsNew)
+    return Operand::global(Index);
+  Built.Globals.emplace_back();
+
+  const VarDecl *Definition =
+      Named.getDefinition() ? Named.getDefinition()
+                            : Named.getCanonicalDecl()->getActingDefinition();
+  const VarDecl &Variable =
+      Definition ? *Definition : *Named.getMostRecentDecl();
+  ir::Global Described;
+  Described.Name = Variable.getNameAsString();
+  Described.Size = sizeOf(Context, Variable.getType());
+  Described.Type = classify(Context, Variable.getType());
+  Described.Lives = storageOf(Variable);
+  Described.IsDefined = Definition != nullptr;
+  Described.IsConst = Variable.getType().isConstant(Context);
+  Described.IsInternal = !Variable.isExternallyVisible() ||
+                         Sites.isLibrary(Variable.getLocation());
+  Described.IsInline =
+      Variable.isInline() || Variable.isStaticLocal() ||
+      isTemplateInstantiation(Variable.getTemplateSpecializationKind());
+  if (!Sites.isLibrary(Variable.getLocation())) {
+    Described.Key = key(Variable);
+    Described.Where = Sites.site(Variable.getLocation());
+    Described.DeclaredIn =
+        Sites.fileOf(Variable.getCanonicalDecl()->getLocation());
+  }
+  if (Described.Lives == ir::Storage::Constant && Definition &&
+      Variable.getCanonicalDecl() == Variable.getMostRecentDecl() &&
+      !Described.IsConst)
+    Described.Qualifier =
+        Sites.expansion(Variable.getAttr<CUDAConstantAttr>()->getRange());
+  if (Definition && !Definition->isInvalidDecl())
+    describeStart(*Definition, Described);
+  Built.Globals[Index] = std::move(Described);
+  return Operand::global(Index);
+}
+
+void UnitBuilder::describeStart(const VarDecl &Definition,
+                                ir::Global &Described) {
+  const Expr *Initializer = Definition.getInit();
+  const auto *Construction = dyn_cast_or_null<CXXConstructExpr>(Initializer);
+  if (!Initializer || (Construction && Construction->getNumArgs() == 0 &&
+                       Construction->getConstructor()->isTrivial())) {
+    Described.HasKnownStart = Described.Lives != ir::Storage::Shared;
+    return;
+  }
+  if (Described.Size == 0 || Described.Size > MaxEvaluatedSize ||
+      Initializer->isValueDependent())
+    return;
+  if (const APValue *Value = Definition.evaluateValue())
+    Described.HasKnownStart =
+        flatten(*Value, Definition.getType(), 0, Described.Initial);
+  if (!Described.HasKnownStart)
+    Described.Initial.clear();
+}
+
+bool UnitBuilder::flatten(const APValue &Value, QualType Type, int64_t Offset,
+                          std::vector<ir::InitialValue> &Cells) {
+  if (Value.isArray()) {
+    QualType Element = Context.getAsArrayType(Type)->getElementType();
+    auto Stride = static_cast<int64_t>(sizeOf(Context, Element));
+    return llvm::all_of(llvm::seq(Value.getArraySize()), [&](unsigned Index) {
+      bool IsSpelled = Index < Value.getArrayInitializedElts();
+      return flatten(IsSpelled ? Value.getArrayInitializedElt(Index)
+                               : Value.getArrayFiller(),
+                     Element, Offset + (Index * Stride), Cells);
+    });
+  }
+  if (Value.isStruct()) {
+    const RecordDecl *Record = Type->getAsRecordDecl();
+    const auto *Class = dyn_cast_or_null<CXXRecordDecl>(Record);
+    if (!hasLayout(Record) || Value.getStructNumBases() != 0 ||
+        (Class && Class->isDynamicClass()) ||
+        classify(Context, Type) == ir::TypeClass::Container)
+      return false;
+    return llvm::all_of(Record->fields(), [&](const FieldDecl *Field) {
+      return !Field->isBitField() &&
+             flatten(Value.getStructField(Field->getFieldIndex()),
+                     Field->getType(),
+                     Offset + static_cast<int64_t>(
+                                  Context.getFieldOffset(Field) / 8),
+                     Cells);
+    });
+  }
+  Operand Known;
+  if (Value.isInt() && Value.getInt().isRepresentableByInt64()) {
+    Known = Operand::constant(Value.getInt().getExtValue());
+  } else if (Value.isLValue() && Value.isNullPointer()) {
+    Known = Operand::constant(0);
+  } else if (Value.isLValue() && Value.getLValueOffset().isZero()) {
+    const auto *Base = Value.getLValueBase().dyn_cast<const ValueDecl *>();
+    if (const auto *Function = dyn_cast_or_null<FunctionDecl>(Base))
+      Known = function(*Function);
+    else if (const auto *Variable = dyn_cast_or_null<VarDecl>(Base);
+             Variable && Variable->hasGlobalStorage())
+      Known = global(*Variable);
+  }
+  if (Known != Operand::constant(0))
+    Cells.push_back(
+        {Offset, static_cast<uint32_t>(sizeOf(Context, Type)), Known});
+  return true;
+}
+
+// A method and its overriders share a name and parameters, and so a slot.
+int64_t UnitBuilder::virtualSlot(const CXXMethodDecl &Method) const {
+  std::string Signature =
+      isa<CXXDestructorDecl>(Method) ? "~" : Method.getNameAsString();
+  Signature += Method.isConst() ? " const" : "";
+  for (const ParmVarDecl *Parameter : Method.parameters())
+    Signature += "," + Parameter->getType()
+                           .getCanonicalType()
+                           .getUnqualifiedType()
+                           .getAsString();
+  return static_cast<int64_t>(llvm::xxh3_64bits(Signature) >> 32) * 8;
+}
+
+Operand UnitBuilder::virtualTable(const CXXRecordDecl &Class) {
+  auto [Known, IsNew] =
+      Indices.try_emplace(Class.getCanonicalDecl(), Built.Globals.size());
+  uint32_t Index = Known->second;
+  if (!IsNew)
+    return Operand::global(Index);
+  Built.Globals.emplace_back();
+
+  CXXFinalOverriderMap Overriders;
+  Class.getFinalOverriders(Overriders);
+  std::map<int64_t, const CXXMethodDecl *> Slots;
+  for (const auto &[Method, BySubobject] : Overriders)
+    for (const auto &[Subobject, Finals] : BySubobject)
+      if (Finals.size() == 1)
+        Slots[virtualSlot(*Method)] = Finals.front().Method;
+  ir::Global Table{.Name = "vtable for " + plainName(Class),
+                   .IsInternal = true,
+                   .IsDefined = true,
+                   .IsConst = true,
+                   .HasKnownStart = true};
+  for (auto [Slot, Method] : Slots)
+    Table.Initial.push_back(
+        {Slot, 8, Method->isPureVirtual() ? Operand() : function(*Method)});
+  Built.Globals[Index] = std::move(Table);
+  return Operand::global(Index);
+}
+
+} // namespace memlint::frontend

@@ -1,0 +1,604 @@
+// Expressions that give a number, a pointer or a place.
+
+#include "api/Library.h"
+#include "frontend/FunctionLowering.h"
+#include "frontend/Types.h"
+
+#include "clang/AST/RecordLayout.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+#include <bit>
+
+using namespace clang;
+
+namespace memlint::frontend {
+
+using ir::Arithmetic;
+using ir::Op;
+using ir::Operand;
+
+/// Strips the nodes that only wrap their operand.
+static const Expr *unwrap(const Expr *Wrapped) {
+  while (true) {
+    Wrapped = Wrapped->IgnoreParens();
+    if (const auto *Full = dyn_cast<ExprWithCleanups>(Wrapped))
+      Wrapped = Full->getSubExpr();
+    else if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(Wrapped))
+      Wrapped = Default->getExpr();
+    else if (const auto *Member = dyn_cast<CXXDefaultInitExpr>(Wrapped))
+      Wrapped = Member->getExpr();
+    else if (const auto *Argument =
+                 dyn_cast<SubstNonTypeTemplateParmExpr>(Wrapped))
+      Wrapped = Argument->getReplacement();
+    else if (const auto *Rewritten =
+                 dyn_cast<CXXRewrittenBinaryOperator>(Wrapped))
+      Wrapped = Rewritten->getSemanticForm();
+    else
+      return Wrapped;
+  }
+}
+
+static bool isUpdate(const Expr &Tested) {
+  const auto *Binary = dyn_cast<BinaryOperator>(&Tested);
+  const auto *Unary = dyn_cast<UnaryOperator>(&Tested);
+  return (Binary && Binary->isAssignmentOp()) ||
+         (Unary && Unary->isIncrementDecrementOp());
+}
+
+static bool mentionsSizeOf(const Stmt *Code) {
+  return Code && (isa<UnaryExprOrTypeTraitExpr>(Code) ||
+                  llvm::any_of(Code->children(), mentionsSizeOf));
+}
+
+/// `threadIdx.x` and its relatives are properties in Clang's headers.
+static std::optional<ir::Coordinate>
+coordinateOf(const PseudoObjectExpr &Property) {
+  const auto *Call = dyn_cast_or_null<CallExpr>(Property.getResultExpr());
+  const FunctionDecl *Getter = Call ? Call->getDirectCallee() : nullptr;
+  std::string Name = Getter ? plainName(*Getter) : "";
+  StringRef Rest = Name;
+  if (!Rest.consume_front("__cuda_builtin_"))
+    return std::nullopt;
+  if (!Rest.ends_with("x"))
+    return Rest.contains("Idx") ? ir::Coordinate::OtherIndex
+                                : ir::Coordinate::OtherSize;
+  return llvm::StringSwitch<ir::Coordinate>(Rest)
+      .StartsWith("threadIdx", ir::Coordinate::Thread)
+      .StartsWith("blockIdx", ir::Coordinate::Block)
+      .StartsWith("blockDim", ir::Coordinate::BlockSize)
+      .Default(ir::Coordinate::GridSize);
+}
+
+Operand FunctionLowering::load(Operand Address, QualType Type) {
+  Operand Result = Code.produce(Op::Load, Address, {}, size(Type));
+  Code.last().IsPointer = isPointerLike(Type);
+  Code.last().IsVolatile = Type.isVolatileQualified();
+  return Result;
+}
+
+void FunctionLowering::store(Operand Address, Operand Value, QualType Type) {
+  ir::Instruction &Step = Code.emit(Op::Store, Address, Value, size(Type));
+  Step.IsPointer = isPointerLike(Type);
+  Step.IsVolatile = Type.isVolatileQualified();
+}
+
+void FunctionLowering::describeAccess(const Expr &Place) {
+  ir::Instruction &Access = Code.last();
+  if (Access.A.Is != Operand::Kind::Local)
+    Access.Where = siteOf(Place.getSourceRange());
+  if (Place.refersToBitField())
+    Access.Size = 1;
+  const Expr *Inner = Place.IgnoreParenImpCasts();
+  for (const ArraySubscriptExpr *Element = nullptr;
+       (Element = dyn_cast<ArraySubscriptExpr>(Inner));) {
+    Inner = Element->getBase()->IgnoreParenImpCasts();
+    if (!Inner->getType()->isConstantArrayType())
+      break;
+    Access.Extra = static_cast<uint32_t>(size(Inner->getType()));
+  }
+}
+
+Operand FunctionLowering::loadFrom(const Expr &Place, Operand Address) {
+  Operand Loaded = load(Address, Place.getType());
+  describeAccess(Place);
+  return Place.refersToBitField() ? Code.unknown() : Loaded;
+}
+
+void FunctionLowering::storeTo(const Expr &Place, Operand Address,
+                               Operand Value) {
+  store(Address, Place.refersToBitField() ? Code.unknown() : Value,
+        Place.getType());
+  describeAccess(Place);
+}
+
+Operand FunctionLowering::fieldAddress(Operand Record, const FieldDecl &Field) {
+  if (!hasLayout(Field.getParent()))
+    return Code.unknown(true);
+  Operand Address =
+      Code.produce(Op::Field, Record, {},
+                   static_cast<int64_t>(Context.getFieldOffset(&Field) / 8));
+  Code.last().Extra = Unit.field(Field);
+  return Address;
+}
+
+Operand FunctionLowering::variableAddress(const ValueDecl &Named) {
+  if (const auto *Function = dyn_cast<FunctionDecl>(&Named))
+    return Unit.function(*Function);
+  if (auto Known = Variables.find(&Named); Known != Variables.end())
+    return Known->second.IsIndirect ? Code.loadPointer(Known->second.Slot)
+                                    : Known->second.Slot;
+  if (const FieldDecl *Captured = Captures.lookup(&Named)) {
+    Operand Field = fieldAddress(thisPointer(), *Captured);
+    return Captured->getType()->isReferenceType() ? Code.loadPointer(Field)
+                                                  : Field;
+  }
+  if (const auto *Part = dyn_cast<BindingDecl>(&Named);
+      Part && Part->getBinding())
+    return address(Part->getBinding());
+  const auto *Variable = dyn_cast<VarDecl>(&Named);
+  if (!Variable || !Variable->hasGlobalStorage() || Variable->isInvalidDecl() ||
+      Variable->isTemplated())
+    return Code.unknown(true);
+  Operand Global = Unit.global(*Variable);
+  return Variable->getType()->isReferenceType() ? Code.loadPointer(Global)
+                                                : Global;
+}
+
+Operand FunctionLowering::baseAddress(Operand Address, const CastExpr &Cast) {
+  bool IsDown = Cast.getCastKind() == CK_BaseToDerived;
+  QualType Type = IsDown ? Cast.getType() : Cast.getSubExpr()->getType();
+  const CXXRecordDecl *Derived = Type->isPointerType()
+                                     ? Type->getPointeeCXXRecordDecl()
+                                     : Type->getAsCXXRecordDecl();
+  int64_t Offset = 0;
+  for (const CXXBaseSpecifier *Step : Cast.path()) {
+    const CXXRecordDecl *Base = Step->getType()->getAsCXXRecordDecl();
+    if (Step->isVirtual() || !hasLayout(Derived) || !hasLayout(Base)) {
+      callWith(Unit.intrinsic(api::intrinsic::Escape), Address);
+      return Code.unknown(true);
+    }
+    Offset += Context.getASTRecordLayout(Derived)
+                  .getBaseClassOffset(Base)
+                  .getQuantity();
+    Derived = Base;
+  }
+  return Code.offset(Address, IsDown ? -Offset : Offset);
+}
+
+Operand
+FunctionLowering::choose(const AbstractConditionalOperator &Choice,
+                         llvm::function_ref<Operand(const Expr *)> Lower) {
+  if (const auto *Short = dyn_cast<BinaryConditionalOperator>(&Choice))
+    Opaques[Short->getOpaqueValue()] = Short->getCommon()->isGLValue()
+                                           ? address(Short->getCommon())
+                                           : value(Short->getCommon());
+  Operand Result = Code.newRegister();
+  uint32_t FirstDead = Code.registerCount();
+  Label Then = Code.newLabel();
+  Label Else = Code.newLabel();
+  Label Done = Code.newLabel();
+  llvm::SaveAndRestore Conditional(IsConditional, true);
+  condition(Choice.getCond(), Then, Else, FirstDead);
+  for (auto [Start, Arm] : {std::pair(Then, Choice.getTrueExpr()),
+                            std::pair(Else, Choice.getFalseExpr())}) {
+    Code.place(Start);
+    Code.move(Result, Lower(Arm));
+    Code.jump(Done);
+  }
+  Code.place(Done);
+  return Result;
+}
+
+Operand FunctionLowering::address(const Expr *Wrapped) {
+  const Expr *Lowered = unwrap(Wrapped);
+  if (Lowered->containsErrors() || Lowered->isTypeDependent())
+    return unmodelled(*Lowered);
+  if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(Lowered);
+      Opaque && Opaques.contains(Opaque))
+    return Opaques[Opaque];
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(Lowered);
+      Reference && !isa<EnumConstantDecl>(Reference->getDecl()))
+    return variableAddress(*Reference->getDecl());
+  if (const auto *Member = dyn_cast<MemberExpr>(Lowered)) {
+    const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
+    if (!Field)
+      return variableAddress(*Member->getMemberDecl());
+    Operand Address =
+        fieldAddress(Member->isArrow() ? value(Member->getBase())
+                                       : address(Member->getBase()),
+                     *Field);
+    return Field->getType()->isReferenceType() ? Code.loadPointer(Address)
+                                               : Address;
+  }
+  if (!Lowered->isGLValue() && !Lowered->getType()->isFunctionType())
+    return materialize(*Lowered);
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Lowered);
+      Element && Element->getBase()->getType()->isPointerType()) {
+    Operand Base = value(Element->getBase());
+    return arithmetic(BO_Add, Base, Element->getBase()->getType(),
+                      value(Element->getIdx()), Element->getIdx()->getType());
+  }
+  if (isUpdate(*Lowered))
+    return update(*Lowered).first;
+  if (const auto *Unary = dyn_cast<UnaryOperator>(Lowered);
+      Unary && Unary->getOpcode() == UO_Deref)
+    return value(Unary->getSubExpr());
+  if (const auto *Comma = dyn_cast<BinaryOperator>(Lowered);
+      Comma && Comma->isCommaOp()) {
+    discard(Comma->getLHS());
+    return address(Comma->getRHS());
+  }
+  if (const auto *Cast = dyn_cast<CastExpr>(Lowered)) {
+    Operand Address = address(Cast->getSubExpr());
+    return Cast->path_empty() ? Address : baseAddress(Address, *Cast);
+  }
+  if (const auto *Call = dyn_cast<CallExpr>(Lowered))
+    return call(*Call);
+  if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(Lowered))
+    return materialize(*Temporary->getSubExpr(),
+                       Temporary->getStorageDuration() != SD_FullExpression);
+  if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(Lowered))
+    return materialize(*Literal->getInitializer(), true);
+  if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(Lowered))
+    return choose(*Choice, [&](const Expr *Arm) {
+      return Arm->getType()->isVoidType() ? value(Arm) : address(Arm);
+    });
+  if (const auto *List = dyn_cast<InitListExpr>(Lowered);
+      List && List->getNumInits() == 1)
+    return address(List->getInit(0));
+  if (const auto *Constant = dyn_cast<ConstantExpr>(Lowered))
+    return address(Constant->getSubExpr());
+  if (isa<StringLiteral, PredefinedExpr>(Lowered))
+    return Code.produce(Op::Text, {}, {}, size(Lowered->getType()));
+  return unmodelled(*Lowered);
+}
+
+Operand FunctionLowering::unmodelled(const Expr &Lowered) {
+  if (!isa<CXXTypeidExpr, CXXNoexceptExpr, UnaryExprOrTypeTraitExpr,
+           PseudoObjectExpr>(Lowered))
+    for (const Stmt *Child : Lowered.children())
+      if (const auto *Part = dyn_cast_or_null<Expr>(Child);
+          Part && !Part->getType().isNull() &&
+          !Part->getType()->isPlaceholderType())
+        callWith(Unit.intrinsic(api::intrinsic::Escape),
+                 Part->isGLValue() || isAggregate(Part->getType())
+                     ? address(Part)
+                     : value(Part));
+  return Code.unknown(Lowered.isGLValue() || isPointerLike(Lowered.getType()));
+}
+
+std::optional<Operand> FunctionLowering::fold(const Expr &Lowered) {
+  Expr::EvalResult Known;
+  if (Lowered.isValueDependent() ||
+      !Lowered.getType()->isIntegralOrEnumerationType() ||
+      !Lowered.EvaluateAsInt(Known, Context) ||
+      Known.Val.getInt().getBitWidth() > 64)
+    return std::nullopt;
+  const llvm::APSInt &Number = Known.Val.getInt();
+  return Operand::constant(Number.isSigned()
+                               ? Number.getSExtValue()
+                               : static_cast<int64_t>(Number.getZExtValue()));
+}
+
+Operand FunctionLowering::value(const Expr *Wrapped) {
+  const Expr *Lowered = unwrap(Wrapped);
+  if (Lowered->containsErrors() || Lowered->isTypeDependent())
+    return unmodelled(*Lowered);
+  QualType Type = Lowered->getType();
+  if (Type->isFunctionType() || isAggregate(Type))
+    return address(Lowered);
+  if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(Lowered);
+      Opaque && !Opaque->isGLValue() && Opaques.contains(Opaque))
+    return Opaques[Opaque];
+  if (isUpdate(*Lowered))
+    return update(*Lowered).second;
+  if (Lowered->isGLValue()) {
+    const auto *Reference = dyn_cast<DeclRefExpr>(Lowered);
+    const auto *Variable =
+        Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
+    if (Variable && !Variables.contains(Variable) &&
+        Variable->getType().isConstQualified())
+      if (std::optional<Operand> Folded = fold(*Lowered))
+        return mentionsSizeOf(Variable->getInit()) ? value(Variable->getInit())
+                                                   : *Folded;
+    return loadFrom(*Lowered, address(Lowered));
+  }
+  if (const auto *Cast = dyn_cast<CastExpr>(Lowered))
+    return castValue(*Cast);
+  if (const auto *Binary = dyn_cast<BinaryOperator>(Lowered))
+    return binaryValue(*Binary);
+  if (const auto *Unary = dyn_cast<UnaryOperator>(Lowered))
+    return unaryValue(*Unary);
+  if (const auto *Call = dyn_cast<CallExpr>(Lowered)) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    std::optional<Operand> Folded =
+        Callee && Callee->isConstexpr() ? fold(*Call) : std::nullopt;
+    return Folded ? *Folded : call(*Call);
+  }
+  if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(Lowered))
+    return choose(*Choice, [&](const Expr *Arm) { return value(Arm); });
+  if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(Lowered);
+      Trait && Trait->getKind() == UETT_SizeOf) {
+    QualType Measured = Trait->getTypeOfArgument().getNonReferenceType();
+    if (size(Measured) == 0)
+      return Code.unknown();
+    Operand Result = Code.produce(Op::SizeOf, {}, {}, size(Measured));
+    Code.last().Detail = static_cast<uint8_t>(classify(Context, Measured));
+    return Result;
+  }
+  if (const auto *Real = dyn_cast<FloatingLiteral>(Lowered))
+    return Code.produce(
+        Op::Real, {}, {},
+        std::bit_cast<int64_t>(Real->getValueAsApproximateDouble()));
+  if (isa<CXXThisExpr>(Lowered)) {
+    if (InitializedObject || !CapturedThis)
+      return InitializedObject ? InitializedObject : thisPointer();
+    Operand Field = fieldAddress(thisPointer(), *CapturedThis);
+    return CapturedThis->getType()->isPointerType() ? Code.loadPointer(Field)
+                                                    : Field;
+  }
+  if (isa<CXXNullPtrLiteralExpr, GNUNullExpr, ImplicitValueInitExpr,
+          CXXScalarValueInitExpr>(Lowered))
+    return Operand::constant(0);
+  if (const auto *List = dyn_cast<InitListExpr>(Lowered);
+      List && List->getNumInits() <= 1)
+    return List->getNumInits() == 0 ? Operand::constant(0)
+                                    : value(List->getInit(0));
+  if (const auto *New = dyn_cast<CXXNewExpr>(Lowered))
+    return lowerNew(*New);
+  if (const auto *Delete = dyn_cast<CXXDeleteExpr>(Lowered)) {
+    Operand Pointer = value(Delete->getArgument());
+    at(*Delete);
+    deleteObject(Pointer, Delete->getDestroyedType(), Delete->isArrayForm(),
+                 Delete->getOperatorDelete());
+    return {};
+  }
+  if (const auto *Throw = dyn_cast<CXXThrowExpr>(Lowered)) {
+    const Expr *Thrown = Throw->getSubExpr();
+    if (Thrown)
+      callWith(Unit.intrinsic(api::intrinsic::Escape), value(Thrown));
+    at(*Throw);
+    Code.throwException(Thrown ? Unit.exception(Thrown->getType()) : ir::None);
+    return {};
+  }
+  if (const auto *Block = dyn_cast<StmtExpr>(Lowered))
+    return statementValue(*Block);
+  if (const auto *Property = dyn_cast<PseudoObjectExpr>(Lowered))
+    if (std::optional<ir::Coordinate> Coordinate = coordinateOf(*Property)) {
+      Operand Result = Code.produce(Op::ThreadIndex);
+      Code.last().Detail = static_cast<uint8_t>(*Coordinate);
+      return Result;
+    }
+  if (isa<ArrayInitIndexExpr>(Lowered))
+    return ArrayIndex;
+  if (const auto *Member = dyn_cast<MemberExpr>(Lowered);
+      Member && isa<FieldDecl>(Member->getMemberDecl()))
+    return loadFrom(*Member, address(Member));
+  std::optional<Operand> Folded = fold(*Lowered);
+  return Folded ? *Folded : unmodelled(*Lowered);
+}
+
+Operand FunctionLowering::statementValue(const StmtExpr &Block) {
+  const CompoundStmt &Body = *Block.getSubStmt();
+  const auto *Last = Body.body_empty() || Block.getType()->isVoidType()
+                         ? nullptr
+                         : dyn_cast<Expr>(Body.body_back());
+  Operand Result = Code.newRegister();
+  enterScope(&Body);
+  statementsOf(Body, Body.size() - (Last ? 1 : 0));
+  if (Last)
+    Code.move(Result, value(Last));
+  leaveScope(Body.getRBracLoc());
+  return Result;
+}
+
+Operand FunctionLowering::castValue(const CastExpr &Cast) {
+  const Expr *Source = Cast.getSubExpr();
+  switch (Cast.getCastKind()) {
+  case CK_ArrayToPointerDecay:
+  case CK_FunctionToPointerDecay:
+  case CK_BuiltinFnToFnPtr:
+    return address(Source);
+  case CK_DerivedToBase:
+  case CK_UncheckedDerivedToBase:
+  case CK_BaseToDerived:
+    return baseAddress(value(Source), Cast);
+  case CK_NullToPointer:
+    return Operand::constant(0);
+  case CK_ToVoid:
+    if (Source->isGLValue() && !isRuntimeStatus(Source->getType()) &&
+        !isDriverStatus(Source->getType()))
+      address(Source);
+    else
+      Code.emit(Op::Ignore, value(Source));
+    return {};
+  case CK_PointerToBoolean:
+  case CK_IntegralToBoolean:
+  case CK_FloatingToBoolean:
+    return arithmetic(BO_NE, value(Source), Source->getType(),
+                      Operand::constant(0), Source->getType());
+  case CK_IntegralCast:
+  case CK_FloatingToIntegral: {
+    Operand Number = value(Source);
+    bool IsFloating = Cast.getCastKind() == CK_FloatingToIntegral;
+    bool IsUnsigned = Cast.getType()->isUnsignedIntegerOrEnumerationType();
+    bool Fits = Number.Is == Operand::Kind::Constant && Number.Number >= 0 &&
+                Number.Number <= INT8_MAX;
+    if (!IsFloating && (Fits || size(Cast.getType()) > size(Source->getType())))
+      return Number;
+    Operand Result =
+        Code.produce(Op::Convert, Number, {}, size(Cast.getType()));
+    Code.last().IsFloating = IsFloating;
+    Code.last().IsUnsigned = IsUnsigned;
+    return Result;
+  }
+  case CK_Dynamic:
+    return unmodelled(Cast);
+  default:
+    return value(Source);
+  }
+}
+
+Operand FunctionLowering::unaryValue(const UnaryOperator &Unary) {
+  const Expr *Source = Unary.getSubExpr();
+  QualType Type = Source->getType();
+  switch (Unary.getOpcode()) {
+  case UO_AddrOf:
+    return Unary.getType()->isMemberPointerType() ? Code.unknown()
+                                                  : address(Source);
+  case UO_Minus:
+    return arithmetic(BO_Sub, Operand::constant(0), Type, value(Source), Type);
+  case UO_Not:
+    return arithmetic(BO_Xor, value(Source), Type, Operand::constant(-1), Type);
+  case UO_LNot:
+    return arithmetic(BO_EQ, value(Source), Type, Operand::constant(0), Type);
+  case UO_Plus:
+    return value(Source);
+  default:
+    return unmodelled(Unary);
+  }
+}
+
+Operand FunctionLowering::arithmetic(BinaryOperatorKind How, Operand Left,
+                                     QualType LeftType, Operand Right,
+                                     QualType RightType) {
+  if (How == BO_GT || How == BO_GE ||
+      (How == BO_Add && RightType->isPointerType())) {
+    std::swap(Left, Right);
+    std::swap(LeftType, RightType);
+  }
+  if (LeftType->isPointerType() && (How == BO_Add || How == BO_Sub)) {
+    QualType Element = LeftType->getPointeeType();
+    int64_t Stride = Element->isVoidType() ? 1 : size(Element);
+    if (RightType->isPointerType())
+      return Code.compute(Arithmetic::Divide,
+                          Code.compute(Arithmetic::Subtract, Left, Right),
+                          Operand::constant(Stride));
+    if (Stride == 0)
+      return Code.produce(Op::Index, Left, Code.unknown(), 1);
+    return Code.produce(Op::Index, Left, Right,
+                        How == BO_Add ? Stride : -Stride);
+  }
+  static constexpr std::pair<BinaryOperatorKind, Arithmetic> Meanings[] = {
+      {BO_Add, Arithmetic::Add},        {BO_Sub, Arithmetic::Subtract},
+      {BO_Mul, Arithmetic::Multiply},   {BO_Div, Arithmetic::Divide},
+      {BO_Rem, Arithmetic::Remainder},  {BO_Shl, Arithmetic::ShiftLeft},
+      {BO_Shr, Arithmetic::ShiftRight}, {BO_And, Arithmetic::And},
+      {BO_Or, Arithmetic::Or},          {BO_Xor, Arithmetic::Xor},
+      {BO_EQ, Arithmetic::Equal},       {BO_NE, Arithmetic::NotEqual},
+      {BO_LT, Arithmetic::Less},        {BO_GT, Arithmetic::Less},
+      {BO_LE, Arithmetic::LessEqual},   {BO_GE, Arithmetic::LessEqual}};
+  const auto *Meaning = llvm::find_if(
+      Meanings, [&](const auto &Row) { return Row.first == How; });
+  if (Meaning == std::end(Meanings))
+    return Code.unknown();
+  Operand Result = Code.compute(Meaning->second, Left, Right);
+  Code.last().IsFloating =
+      LeftType->isFloatingType() || RightType->isFloatingType();
+  Code.last().IsUnsigned = LeftType->isUnsignedIntegerOrEnumerationType();
+  return Result;
+}
+
+Operand FunctionLowering::binaryValue(const BinaryOperator &Binary) {
+  if (Binary.isCommaOp()) {
+    discard(Binary.getLHS());
+    return value(Binary.getRHS());
+  }
+  if (!Binary.isLogicalOp()) {
+    Operand Left = value(Binary.getLHS());
+    return arithmetic(Binary.getOpcode(), Left, Binary.getLHS()->getType(),
+                      value(Binary.getRHS()), Binary.getRHS()->getType());
+  }
+  bool IsOr = Binary.getOpcode() == BO_LOr;
+  Operand Result = Code.newRegister();
+  Label Second = Code.newLabel();
+  Label Done = Code.newLabel();
+  Code.move(Result, Operand::constant(IsOr ? 1 : 0));
+  llvm::SaveAndRestore Conditional(IsConditional, true);
+  condition(Binary.getLHS(), IsOr ? Done : Second, IsOr ? Second : Done,
+            Code.registerCount());
+  Code.place(Second);
+  Code.move(Result, Code.compute(Arithmetic::NotEqual, value(Binary.getRHS()),
+                                 Operand::constant(0)));
+  Code.place(Done);
+  return Result;
+}
+
+std::pair<Operand, Operand> FunctionLowering::update(const Expr &Lowered) {
+  if (const auto *Unary = dyn_cast<UnaryOperator>(&Lowered)) {
+    const Expr &Place = *Unary->getSubExpr();
+    Operand Address = address(&Place);
+    Operand Old = loadFrom(Place, Address);
+    Operand New =
+        arithmetic(Unary->isIncrementOp() ? BO_Add : BO_Sub, Old,
+                   Place.getType(), Operand::constant(1), Context.IntTy);
+    storeTo(Place, Address, New);
+    return {Address, Unary->isPrefix() ? New : Old};
+  }
+  const auto &Assignment = cast<BinaryOperator>(Lowered);
+  const Expr &Place = *Assignment.getLHS();
+  Operand New = value(Assignment.getRHS());
+  Operand Address = address(&Place);
+  if (isAggregate(Place.getType())) {
+    at(Assignment);
+    Code.emit(Op::Copy, Address, New, size(Place.getType()));
+    return {Address, Address};
+  }
+  if (Assignment.isCompoundAssignmentOp())
+    New = arithmetic(
+        BinaryOperator::getOpForCompoundAssignment(Assignment.getOpcode()),
+        loadFrom(Place, Address), Place.getType(), New,
+        Assignment.getRHS()->getType());
+  at(Assignment);
+  storeTo(Place, Address, New);
+  return {Address, New};
+}
+
+void FunctionLowering::discard(const Expr *Wrapped) {
+  const Expr *Lowered = unwrap(Wrapped);
+  const auto *Comma = dyn_cast<BinaryOperator>(Lowered);
+  if (Lowered->containsErrors() || Lowered->isTypeDependent()) {
+    unmodelled(*Lowered);
+  } else if (const auto *Call = dyn_cast<CallExpr>(Lowered);
+             Call && (Call->isGLValue() || !isAggregate(Call->getType()))) {
+    call(*Call, {}, true);
+  } else if (Comma && Comma->isCommaOp()) {
+    discard(Comma->getLHS());
+    discard(Comma->getRHS());
+  } else if (isUpdate(*Lowered)) {
+    update(*Lowered);
+  } else if (Lowered->isGLValue()) {
+    address(Lowered);
+  } else {
+    value(Lowered);
+  }
+}
+
+void FunctionLowering::condition(const Expr *Tested, Label Then, Label Else,
+                                 uint32_t FirstDead) {
+  const Expr *Inner = Tested->IgnoreParens();
+  const auto *Not = dyn_cast<UnaryOperator>(Inner);
+  if (Not && Not->getOpcode() == UO_LNot && !Not->containsErrors()) {
+    condition(Not->getSubExpr(), Else, Then, FirstDead);
+    return;
+  }
+  if (const auto *Logical = dyn_cast<BinaryOperator>(Inner);
+      Logical && Logical->isLogicalOp()) {
+    Label Second = Code.newLabel();
+    bool IsOr = Logical->getOpcode() == BO_LOr;
+    condition(Logical->getLHS(), IsOr ? Then : Second, IsOr ? Second : Else,
+              FirstDead);
+    Code.place(Second);
+    llvm::SaveAndRestore Conditional(IsConditional, true);
+    condition(Logical->getRHS(), Then, Else, FirstDead);
+    return;
+  }
+  size_t Depth = Code.cleanupDepth();
+  Operand Truth = value(Inner);
+  Code.popCleanups(Depth);
+  Code.branch(Truth, Then, Else);
+  Code.last().Extra = FirstDead;
+}
+
+} // namespace memlint::frontend

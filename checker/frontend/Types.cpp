@@ -1,0 +1,119 @@
+#include "frontend/Types.h"
+
+#include "api/Library.h"
+
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
+
+namespace memlint::frontend {
+
+bool hasLayout(const RecordDecl *Record) {
+  const RecordDecl *Definition = Record ? Record->getDefinition() : nullptr;
+  return Definition && Definition->isCompleteDefinition() &&
+         !Definition->isInvalidDecl() && !Definition->isDependentType();
+}
+
+uint64_t sizeOf(const ASTContext &Context, QualType Type) {
+  if (Type.isNull() || Type->isDependentType() || Type->containsErrors() ||
+      Type->isUndeducedType() || Type->isPlaceholderType() ||
+      Type->isFunctionType() || Type->isIncompleteType())
+    return 0;
+  if (Type->isReferenceType())
+    return Context.getTypeSizeInChars(Context.VoidPtrTy).getQuantity();
+  const RecordDecl *Record =
+      Context.getBaseElementType(Type)->getAsRecordDecl();
+  if ((Record && !hasLayout(Record)) || !Type->isConstantSizeType())
+    return 0;
+  return Context.getTypeSizeInChars(Type).getQuantity();
+}
+
+ir::TypeClass classify(const ASTContext &Context, QualType Type) {
+  if (Type.isNull())
+    return ir::TypeClass::Void;
+  if (isPointerLike(Type))
+    return ir::TypeClass::Pointer;
+  if (Type->isArrayType())
+    return ir::TypeClass::Array;
+  if (const RecordDecl *Record = Type->getAsRecordDecl())
+    return api::isContainer(plainName(*Record)) ? ir::TypeClass::Container
+                                                : ir::TypeClass::Record;
+  if (Type->isRealFloatingType())
+    return ir::TypeClass::Floating;
+  if (Type->isIntegralOrEnumerationType())
+    return sizeOf(Context, Type) == 1 ? ir::TypeClass::Byte
+                                      : ir::TypeClass::Integer;
+  return ir::TypeClass::Void;
+}
+
+bool isAggregate(QualType Type) {
+  return Type->isRecordType() || Type->isArrayType();
+}
+
+bool isPointerLike(QualType Type) {
+  return Type->isPointerType() || Type->isReferenceType() ||
+         Type->isNullPtrType();
+}
+
+static bool isEnumNamed(QualType Type, StringRef Name) {
+  const EnumDecl *Enum = Type.isNull() ? nullptr : Type->getAsEnumDecl();
+  return Enum && Enum->getIdentifier() && Enum->getName() == Name;
+}
+
+bool isRuntimeStatus(QualType Type) { return isEnumNamed(Type, "cudaError"); }
+
+bool isDriverStatus(QualType Type) {
+  return isEnumNamed(Type, "cudaError_enum");
+}
+
+std::string plainName(const NamedDecl &Declaration) {
+  std::string Name;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Declaration);
+  if (Method && Method->getParent()->isLambda())
+    return "lambda";
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(Declaration))
+    Name = (isa<CXXDestructorDecl>(Declaration) ? "~" : "") +
+           Method->getParent()->getNameAsString();
+  else
+    Name = Declaration.getNameAsString();
+  for (const DeclContext *Scope = Declaration.getDeclContext(); Scope;
+       Scope = Scope->getParent()) {
+    const auto *Named = dyn_cast<NamedDecl>(Scope);
+    if (Named && Named->getIdentifier() &&
+        isa<NamespaceDecl, RecordDecl>(Named) && !Scope->isInlineNamespace())
+      Name.insert(0, Named->getName().str() + "::");
+  }
+  return Name;
+}
+
+static DeclContextLookupResult callOperators(const CXXRecordDecl &Record) {
+  return Record.lookup(
+      Record.getASTContext().DeclarationNames.getCXXOperatorName(OO_Call));
+}
+
+const CXXMethodDecl *callOperator(const CXXRecordDecl &Record, unsigned Arity) {
+  SmallVector<const CXXMethodDecl *> Found;
+  auto Consider = [&](const Decl *Candidate) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(Candidate);
+    if (Method && Method->getNumParams() == Arity && Method->isUsed())
+      Found.push_back(Method);
+  };
+  for (const NamedDecl *Each : callOperators(Record)) {
+    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Each))
+      for (const FunctionDecl *Instance : Template->specializations())
+        Consider(Instance);
+    else
+      Consider(Each);
+  }
+  return Found.size() == 1 ? Found.front() : nullptr;
+}
+
+bool isCallable(QualType Type) {
+  if (Type->isFunctionType() || Type->isFunctionPointerType() ||
+      Type->isMemberFunctionPointerType())
+    return true;
+  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+  return hasLayout(Record) && !callOperators(*Record).empty();
+}
+
+} // namespace memlint::frontend

@@ -1,0 +1,35 @@
+// Questions about types and declarations. All of them tolerate the invalid and
+// incomplete types that compiler errors leave behind.
+
+#ifndef MEMLINT_FRONTEND_TYPES_H
+#define MEMLINT_FRONTEND_TYPES_H
+
+#include "ir/Unit.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+
+namespace memlint::frontend {
+
+/// 0 when the size is not a known constant.
+uint64_t sizeOf(const clang::ASTContext &Context, clang::QualType Type);
+ir::TypeClass classify(const clang::ASTContext &Context, clang::QualType Type);
+bool hasLayout(const clang::RecordDecl *Record);
+
+/// Whether values of the type live in memory and never in a register.
+bool isAggregate(clang::QualType Type);
+bool isPointerLike(clang::QualType Type);
+bool isRuntimeStatus(clang::QualType Type);
+bool isDriverStatus(clang::QualType Type);
+
+/// Qualified, without inline namespaces and template arguments.
+std::string plainName(const clang::NamedDecl &Declaration);
+
+/// The record's call operator that takes Arity arguments, if only one does.
+const clang::CXXMethodDecl *callOperator(const clang::CXXRecordDecl &Record,
+                                         unsigned Arity);
+bool isCallable(clang::QualType Type);
+
+} // namespace memlint::frontend
+
+#endif

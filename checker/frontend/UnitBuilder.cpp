@@ -1,0 +1,306 @@
+#include "frontend/UnitBuilder.h"
+
+#include "api/Library.h"
+#include "frontend/Frontend.h"
+#include "frontend/FunctionLowering.h"
+#include "frontend/LibraryModels.h"
+#include "frontend/Types.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace memlint::frontend {
+
+using ir::Operand;
+
+// Generated code instantiates one template hundreds of times, and the first few
+// instances show its bugs.
+static constexpr unsigned MaxKernelInstances = 3;
+static constexpr unsigned MaxUncalledInstances = 16;
+
+ir::Unit lowerUnit(ASTContext &Context, Preprocessor &Macros,
+                   ArrayRef<SourceLocation> Errors) {
+  return UnitBuilder(Context, Macros, Errors).build();
+}
+
+bool followsBody(const FunctionDecl &Function) {
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  return api::isFollowedHeader(
+      Sources.getFilename(Sources.getExpansionLoc(Function.getLocation())));
+}
+
+static ir::Side sideOf(const FunctionDecl &Function) {
+  if (Function.hasAttr<CUDAGlobalAttr>())
+    return ir::Side::Kernel;
+  const auto *Device = Function.getAttr<CUDADeviceAttr>();
+  // Clang marks lambdas and constexpr functions for the device by itself.
+  if (!Device || Device->isImplicit())
+    return ir::Side::Host;
+  return Function.hasAttr<CUDAHostAttr>() ? ir::Side::Both : ir::Side::Device;
+}
+
+static bool callsCuda(const Stmt *Code) {
+  const auto *Call = dyn_cast_or_null<CallExpr>(Code);
+  if (Call &&
+      (isa<CUDAKernelCallExpr>(Call) || isRuntimeStatus(Call->getType()) ||
+       isDriverStatus(Call->getType())))
+    return true;
+  return Code && llvm::any_of(Code->children(), callsCuda);
+}
+
+static uint32_t runtimeVersion(Preprocessor &Macros) {
+  const MacroInfo *Version =
+      Macros.getMacroInfo(Macros.getIdentifierInfo("CUDART_VERSION"));
+  uint32_t Number = 0;
+  if (!Version || Version->getNumTokens() != 1 ||
+      !llvm::to_integer(Macros.getSpelling(Version->getReplacementToken(0)),
+                        Number))
+    return 0;
+  return Number;
+}
+
+UnitBuilder::UnitBuilder(ASTContext &Context, Preprocessor &Macros,
+                         ArrayRef<SourceLocation> ErrorPlaces)
+    : Context(Context),
+      Sites(Context.getSourceManager(), Context.getLangOpts(), Built.Files),
+      Checkers(Macros, Sites), Macros(Macros),
+      Mangler(Context.createMangleContext()) {
+  for (SourceLocation Place : ErrorPlaces)
+    Errors.push_back(Sites.expansion(Place));
+}
+
+ir::Unit UnitBuilder::build() {
+  // What a precompiled header holds is the library's, and stays unloaded.
+  for (const Decl *Each :
+       llvm::to_vector(Context.getTranslationUnitDecl()->noload_decls()))
+    collect(*Each);
+  std::vector<std::pair<uint32_t, const FunctionDecl *>> Lowered;
+  for (; !Queue.empty(); Queue.pop_front()) {
+    define(Queue.front().first, *Queue.front().second);
+    Lowered.push_back(Queue.front());
+  }
+  for (auto [Index, Declaration] : Lowered) {
+    ir::Function &Each = Built.Functions[Index];
+    if (Each.IsLibrary || !Each.isDefined() || Each.RunsOn != ir::Side::Host ||
+        !Declaration->getDefinition())
+      continue;
+    Each.RuntimeChecker = Checkers.choose(*Declaration->getDefinition(), false);
+    Each.DriverChecker = Checkers.choose(*Declaration->getDefinition(), true);
+  }
+  Built.RuntimeVersion = runtimeVersion(Macros);
+  return std::move(Built);
+}
+
+void UnitBuilder::collect(const Decl &Declaration) {
+  if (Sites.isLibrary(Declaration.getLocation()) || Declaration.isImplicit())
+    return;
+  if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration)) {
+    collectFunction(*Function);
+  } else if (const auto *Template =
+                 dyn_cast<FunctionTemplateDecl>(&Declaration)) {
+    if (Template->isCanonicalDecl())
+      for (const FunctionDecl *Instance : Template->specializations())
+        collectFunction(*Instance);
+  } else if (const auto *ClassTemplate =
+                 dyn_cast<ClassTemplateDecl>(&Declaration)) {
+    if (ClassTemplate->isCanonicalDecl())
+      for (const ClassTemplateSpecializationDecl *Instance :
+           ClassTemplate->specializations())
+        collect(*Instance);
+  } else if (const auto *Friend = dyn_cast<FriendDecl>(&Declaration)) {
+    if (const auto *Befriended =
+            dyn_cast_or_null<FunctionDecl>(Friend->getFriendDecl()))
+      collectFunction(*Befriended);
+  } else if (const auto *Variable = dyn_cast<VarDecl>(&Declaration)) {
+    bool IsShared = Variable->isExternallyVisible() &&
+                    Variable->isThisDeclarationADefinition();
+    if (!Variable->isTemplated() && !Variable->isInvalidDecl() &&
+        (IsShared || Variable->hasAttr<CUDAConstantAttr>()) &&
+        !Variable->isConstexpr())
+      global(*Variable);
+  } else if (isa<NamespaceDecl, LinkageSpecDecl, RecordDecl>(Declaration)) {
+    for (const Decl *Member : cast<DeclContext>(Declaration).decls())
+      collect(*Member);
+  }
+}
+
+void UnitBuilder::collectFunction(const FunctionDecl &Declaration) {
+  if (!Declaration.doesThisDeclarationHaveABody() ||
+      Declaration.isTemplated() || Declaration.isInvalidDecl() ||
+      Declaration.isDefaulted() ||
+      Indices.contains(Declaration.getCanonicalDecl()))
+    return;
+  if (Declaration.isTemplateInstantiation()) {
+    if (sideOf(Declaration) == ir::Side::Device ||
+        (sideOf(Declaration) != ir::Side::Kernel &&
+         !isWithinInstanceLimit(Declaration, MaxUncalledInstances)))
+      return;
+  } else if (Declaration.isInlined() || !Declaration.isExternallyVisible()) {
+    // Headers are full of helpers that this unit has no use for.
+    bool IsInHeader = Sites.fileOf(Declaration.getLocation()) != 0;
+    if (IsInHeader && !Declaration.isReferenced() &&
+        sideOf(Declaration) != ir::Side::Kernel &&
+        !callsCuda(Declaration.getBody()))
+      return;
+  }
+  function(Declaration);
+}
+
+bool UnitBuilder::isWithinInstanceLimit(const FunctionDecl &Definition,
+                                        unsigned Limit) {
+  const FunctionDecl *Pattern = Definition.getTemplateInstantiationPattern();
+  return !Pattern || ++InstanceCounts[Pattern] <= Limit;
+}
+
+std::string UnitBuilder::key(const NamedDecl &Declaration) {
+  if (Declaration.isInvalidDecl() ||
+      !Mangler->shouldMangleDeclName(&Declaration))
+    return Declaration.getNameAsString();
+  GlobalDecl Mangled;
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Declaration))
+    Mangled = GlobalDecl(Constructor, Ctor_Complete);
+  else if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Declaration))
+    Mangled = GlobalDecl(Destructor, Dtor_Complete);
+  else if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration))
+    Mangled = Function->hasAttr<CUDAGlobalAttr>()
+                  ? GlobalDecl(Function, KernelReferenceKind::Kernel)
+                  : GlobalDecl(Function);
+  else
+    Mangled = GlobalDecl(cast<VarDecl>(&Declaration));
+  std::string Key;
+  llvm::raw_string_ostream Out(Key);
+  Mangler->mangleName(Mangled, Out);
+  return Key;
+}
+
+Operand UnitBuilder::function(const FunctionDecl &Named) {
+  auto [Known, IsNew] =
+      Indices.try_emplace(Named.getCanonicalDecl(), Built.Functions.size());
+  uint32_t Index = Known->second;
+  if (!IsNew)
+    return Operand::function(Index);
+
+  const FunctionDecl &Declaration = Named.getDefinition()
+                                        ? *Named.getDefinition()
+                                        : *Named.getMostRecentDecl();
+  SourceLocation First = Named.getCanonicalDecl()->getLocation();
+  // A C library function is the library's even where the project declares it.
+  bool IsLibrary =
+      Sites.isLibrary(Declaration.getLocation()) ||
+      (!Declaration.hasBody() &&
+       (Sites.isLibrary(First) || Declaration.getBuiltinID() != 0));
+  ir::Function Declared;
+  Declared.Name = plainName(Declaration);
+  Declared.RunsOn = sideOf(Declaration);
+  Declared.IsLibrary =
+      IsLibrary || Declaration.isImplicit() || Declaration.isDefaulted();
+  Declared.IsInternal = IsLibrary || !Declaration.isExternallyVisible();
+  Declared.IsInstantiation = Declaration.isTemplateInstantiation();
+  Declared.IsInline = Declaration.isInlined() || Declared.IsInstantiation;
+  Declared.HasCLinkage = Declaration.isExternC();
+  Declared.IsNoReturn = Declaration.isNoReturn();
+  Declared.IsMain = Declaration.isMain();
+  Declared.IsDestructor = isa<CXXDestructorDecl>(Declaration);
+  if (!IsLibrary) {
+    if (!Declared.IsInternal || Declared.RunsOn == ir::Side::Kernel)
+      Declared.Key = key(Declaration);
+    Declared.Where = Sites.site(Declaration.getLocation());
+    Declared.DeclaredIn = Sites.fileOf(First);
+  }
+  Declared.Parameters = describeParameters(Declaration);
+  Built.Functions.push_back(std::move(Declared));
+  Queue.emplace_back(Index, &Declaration);
+  return Operand::function(Index);
+}
+
+void UnitBuilder::define(uint32_t Index, const FunctionDecl &Declaration) {
+  if (Declaration.isInvalidDecl() || Declaration.isTemplated())
+    return;
+  // Lowering declares further functions, which moves the table.
+  ir::Function Defined = Built.Functions[Index];
+  FunctionLowering Lowering(*this, Defined);
+  if (Sites.isLibrary(Declaration.getLocation()) && !followsBody(Declaration)) {
+    if (!lowerLibraryModel(Lowering, Declaration))
+      return;
+  } else if ((Defined.RunsOn == ir::Side::Kernel &&
+              !isWithinInstanceLimit(Declaration, MaxKernelInstances)) ||
+             !Lowering.lowerDefinition(Declaration)) {
+    return;
+  }
+  Lowering.Code.finish();
+  Built.Functions[Index] = std::move(Defined);
+}
+
+Operand UnitBuilder::intrinsic(StringRef Name) {
+  auto [Known, IsNew] = Intrinsics.try_emplace(Name, Built.Functions.size());
+  if (IsNew)
+    Built.Functions.push_back(
+        {.Name = Name.str(), .IsInternal = true, .IsLibrary = true});
+  return Operand::function(Known->second);
+}
+
+Operand UnitBuilder::thunk(llvm::function_ref<void(FunctionLowering &)> Body) {
+  ir::Function Defined{.Name = "thunk",
+                       .IsInternal = true,
+                       .IsLibrary = true,
+                       .Parameters = {{.IsPointer = true}}};
+  FunctionLowering Lowering(*this, Defined);
+  Lowering.Code.newLocal();
+  Body(Lowering);
+  Lowering.Code.emit(ir::Op::Return);
+  Lowering.Code.finish();
+  Built.Functions.push_back(std::move(Defined));
+  return Operand::function(Built.Functions.size() - 1);
+}
+
+uint32_t UnitBuilder::field(const FieldDecl &Declaration) {
+  if (!isPointerLike(Context.getBaseElementType(Declaration.getType())) ||
+      Sites.isLibrary(Declaration.getLocation()))
+    return ir::None;
+  auto [Known, IsNew] = Indices.try_emplace(&Declaration, Built.Fields.size());
+  if (IsNew) {
+    const RecordDecl *Record = Declaration.getParent();
+    ir::Site Place = Sites.expansion(Record->getBeginLoc());
+    std::string Key;
+    llvm::raw_string_ostream Out(Key);
+    Out << (Place.isValid() ? Built.Files[Place.File] : "") << ':'
+        << Place.Begin;
+    if (isa<ClassTemplateSpecializationDecl>(Record))
+      Record->getNameForDiagnostic(Out, Context.getPrintingPolicy(), false);
+    // Members of a union share their offset, and so their key.
+    Out << '+' << Context.getFieldOffset(&Declaration);
+    Built.Fields.push_back({std::move(Key), Place.File == 0});
+  }
+  return Known->second;
+}
+
+uint32_t UnitBuilder::exception(QualType Type) {
+  Type = Type.getNonReferenceType().getCanonicalType().getUnqualifiedType();
+  auto [Known, IsNew] =
+      ExceptionIndices.try_emplace(Type.getAsString(), Built.Exceptions.size());
+  if (IsNew) {
+    std::vector<std::string> &Names =
+        Built.Exceptions.emplace_back(1, Type.getAsString());
+    if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+        hasLayout(Class))
+      Class->forallBases([&](const CXXRecordDecl *Base) {
+        Names.push_back(
+            QualType(Context.getCanonicalTagType(Base)).getAsString());
+        return true;
+      });
+  }
+  return Known->second;
+}
+
+bool UnitBuilder::hasErrorIn(const ir::Site &Range) const {
+  return llvm::any_of(Errors, [&](const ir::Site &Error) {
+    return Error.File == Range.File && Range.Begin <= Error.Begin &&
+           Error.Begin <= Range.End;
+  });
+}
+
+} // namespace memlint::frontend

@@ -1,0 +1,71 @@
+// The tables of the unit being built. Naming a function or a global declares
+// it, and queues its definition for lowering.
+
+#ifndef MEMLINT_FRONTEND_UNITBUILDER_H
+#define MEMLINT_FRONTEND_UNITBUILDER_H
+
+#include "frontend/SiteMap.h"
+#include "frontend/StatusCheckers.h"
+#include "ir/Unit.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/Mangle.h"
+
+#include <deque>
+
+namespace memlint::frontend {
+
+class FunctionLowering;
+
+class UnitBuilder {
+  ir::Unit Built;
+
+public:
+  UnitBuilder(clang::ASTContext &Context, clang::Preprocessor &Macros,
+              llvm::ArrayRef<clang::SourceLocation> Errors);
+
+  ir::Unit build();
+
+  ir::Operand function(const clang::FunctionDecl &Declaration);
+  /// A function known only by the name that the API table has for it.
+  ir::Operand intrinsic(llvm::StringRef Name);
+  /// A library function that has no declaration, with one pointer parameter.
+  ir::Operand thunk(llvm::function_ref<void(FunctionLowering &)> Body);
+  ir::Operand global(const clang::VarDecl &Declaration);
+  /// A constant global that holds each virtual method at its virtualSlot().
+  ir::Operand virtualTable(const clang::CXXRecordDecl &Class);
+  int64_t virtualSlot(const clang::CXXMethodDecl &Method) const;
+  /// ir::None for a field that holds no pointer or is the library's.
+  uint32_t field(const clang::FieldDecl &Declaration);
+  uint32_t exception(clang::QualType Type);
+  bool hasErrorIn(const ir::Site &Range) const;
+
+  clang::ASTContext &Context;
+  SiteMap Sites;
+  StatusCheckers Checkers;
+
+private:
+  void collect(const clang::Decl &Declaration);
+  void collectFunction(const clang::FunctionDecl &Declaration);
+  bool isWithinInstanceLimit(const clang::FunctionDecl &Definition,
+                             unsigned Limit);
+  void define(uint32_t Index, const clang::FunctionDecl &Declaration);
+  std::string key(const clang::NamedDecl &Declaration);
+  bool flatten(const clang::APValue &Value, clang::QualType Type,
+               int64_t Offset, std::vector<ir::InitialValue> &Cells);
+  void describeStart(const clang::VarDecl &Definition, ir::Global &Described);
+
+  clang::Preprocessor &Macros;
+  std::unique_ptr<clang::MangleContext> Mangler;
+  std::vector<ir::Site> Errors;
+  llvm::DenseMap<const clang::Decl *, uint32_t> Indices;
+  llvm::DenseMap<const clang::Decl *, unsigned> InstanceCounts;
+  llvm::StringMap<uint32_t> Intrinsics;
+  llvm::StringMap<uint32_t> ExceptionIndices;
+  std::deque<std::pair<uint32_t, const clang::FunctionDecl *>> Queue;
+};
+
+} // namespace memlint::frontend
+
+#endif
