@@ -5,6 +5,8 @@ target_include_directories(memlint_settings INTERFACE ${PROJECT_SOURCE_DIR}/chec
 target_include_directories(memlint_settings SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(memlint_settings INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers -fno-exceptions
+  # libstdc++ 12 trips this warning inside its own std::stable_sort.
+  -Wno-deprecated-declarations
   -ffunction-sections -fdata-sections -fno-semantic-interposition
   $<$<BOOL:${MEMLINT_WERROR}>:-Werror>)
 
