@@ -24,8 +24,9 @@ static llvm::Error unknownName(llvm::StringRef Kind, llvm::StringRef Name,
   };
   std::string Message = ("unknown " + Kind + " '" + Name + "'").str();
   if (!Names.empty())
-    Message += ("; did you mean '" + std::ranges::min(Names, {}, Distance) + "'?")
-                   .str();
+    Message +=
+        ("; did you mean '" + std::ranges::min(Names, {}, Distance) + "'?")
+            .str();
   return llvm::createStringError(Message);
 }
 
@@ -96,9 +97,8 @@ llvm::Error applyOption(llvm::StringRef Key, llvm::StringRef Value,
   if (Option->Default == "true" || Option->Default == "false") {
     std::optional<bool> IsOn = parseSwitch(Value);
     if (!IsOn)
-      return llvm::createStringError("option '" + Key +
-                                     "' must be true or false, not '" + Value +
-                                     "'");
+      return llvm::createStringError(
+          "option '" + Key + "' must be true or false, not '" + Value + "'");
     Value = *IsOn ? "true" : "false";
   }
   Options[Key.str()] = Value;

@@ -32,10 +32,10 @@ static llvm::Expected<Layer> parseLayer(llvm::StringRef Origin,
   auto Options = clang::tidy::parseConfigurationWithDiags(
       {Text, Origin}, [&](const llvm::SMDiagnostic &Said) {
         if (Cause.empty())
-          Cause = (":" + llvm::Twine(Said.getLineNo()) + ":" +
-                   llvm::Twine(Said.getColumnNo() + 1) + ": " +
-                   Said.getMessage())
-                      .str();
+          Cause =
+              (":" + llvm::Twine(Said.getLineNo()) + ":" +
+               llvm::Twine(Said.getColumnNo() + 1) + ": " + Said.getMessage())
+                  .str();
       });
   if (!Options && Cause.empty())
     Cause = ": " + Options.getError().message();

@@ -125,7 +125,8 @@ llvm::Expected<ChangedLines> ChangedLines::since(llvm::StringRef Revision,
              "--merge-base", "--end-of-options", Revision, "--"});
   if (!Diff)
     return Diff.takeError();
-  auto Others = runGit(Root, {"ls-files", "-z", "--others", "--exclude-standard"});
+  auto Others =
+      runGit(Root, {"ls-files", "-z", "--others", "--exclude-standard"});
   if (!Others)
     return Others.takeError();
 

@@ -94,7 +94,8 @@ static size_t endOf(const LineChange &Change) {
 static void printHunk(llvm::ArrayRef<std::string> Lines,
                       llvm::ArrayRef<LineChange> Hunk, int64_t &Shift,
                       llvm::raw_ostream &Out) {
-  size_t Begin = std::max(Hunk.front().LinesBefore, ContextLines) - ContextLines;
+  size_t Begin =
+      std::max(Hunk.front().LinesBefore, ContextLines) - ContextLines;
   size_t End = std::min(endOf(Hunk.back()) + ContextLines, Lines.size());
   size_t OldCount = End - Begin;
   size_t NewCount = OldCount;

@@ -23,7 +23,7 @@ static std::error_code writeAll(llvm::raw_fd_ostream &Out,
   return Failure;
 }
 
-/// For a pipe or a device, which renaming would destroy.
+/// For stdout, and for a pipe or a device, which renaming would destroy.
 static llvm::Error writeInPlace(llvm::StringRef Path, llvm::StringRef Bytes) {
   std::error_code Failure;
   llvm::raw_fd_ostream Out(Path, Failure);
@@ -33,7 +33,7 @@ static llvm::Error writeInPlace(llvm::StringRef Path, llvm::StringRef Bytes) {
 llvm::Error writeAtomically(llvm::StringRef Path, llvm::StringRef Bytes) {
   fs::file_status Old;
   bool Exists = !fs::status(Path, Old);
-  if (Exists && !fs::is_regular_file(Old))
+  if (Path == "-" || (Exists && !fs::is_regular_file(Old)))
     return writeInPlace(Path, Bytes);
 
   std::string Target = canonicalPath(Path);

@@ -9,6 +9,7 @@
 namespace memlint::report {
 
 /// Creates or replaces the file that Path leads to, keeping its mode and owner.
+/// `-` is stdout.
 llvm::Error writeAtomically(llvm::StringRef Path, llvm::StringRef Bytes);
 
 /// Fails, leaving the file alone, if it is read-only or no longer holds Old.

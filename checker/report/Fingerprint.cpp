@@ -63,7 +63,8 @@ Identity identify(const Finding &Found, llvm::StringRef Folder,
                   SourceFiles &Sources) {
   std::string Code;
   if (const SourceFile *File = Sources.get(Found.Where.File))
-    Code = normalizedCode(File->text().slice(Found.Where.Begin, Found.Where.End));
+    Code =
+        normalizedCode(File->text().slice(Found.Where.Begin, Found.Where.End));
   return {validUtf8(relativePath(Found.Where.File, Folder)),
           validUtf8(Found.Function), Found.Check,
           validUtf8(llvm::StringRef(Code).take_front(MaxCodeBytes))};

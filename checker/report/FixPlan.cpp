@@ -60,9 +60,8 @@ static PlacedEdit place(const Edit &New, size_t Owner, const Location &Reported,
     return {&New, Owner, Role::Opens, -int64_t{Last->Where.End}};
   // A launch's check stays next to the launch, ahead of a free that belongs to
   // an earlier line; what a later line needs comes last.
-  int64_t Rank = Reported.Begin < New.Where.Begin
-                     ? -int64_t{Reported.Begin}
-                     : int64_t{Reported.Begin};
+  int64_t Rank = Reported.Begin < New.Where.Begin ? -int64_t{Reported.Begin}
+                                                  : int64_t{Reported.Begin};
   return {&New, Owner, Role::Statement, Rank};
 }
 

@@ -49,13 +49,12 @@ static Object message(llvm::StringRef Text) {
 
 static Object describeRule(const Rule &Check) {
   llvm::StringRef Help = Check.Help.empty() ? Check.Summary : Check.Help;
-  return Object{
-      {"id", Check.Name},
-      {"shortDescription", Object{{"text", Check.Summary}}},
-      {"fullDescription", Object{{"text", Check.Summary}}},
-      {"help", Object{{"text", Help}, {"markdown", Help}}},
-      {"defaultConfiguration",
-       Object{{"enabled", Check.IsDefault}, {"level", "warning"}}}};
+  return Object{{"id", Check.Name},
+                {"shortDescription", Object{{"text", Check.Summary}}},
+                {"fullDescription", Object{{"text", Check.Summary}}},
+                {"help", Object{{"text", Help}, {"markdown", Help}}},
+                {"defaultConfiguration",
+                 Object{{"enabled", Check.IsDefault}, {"level", "warning"}}}};
 }
 
 namespace {

@@ -65,7 +65,8 @@ bool TextPrinter::fitsUnder(const Location &Where, const Edit &Part) {
          printable(Part.Text) == Part.Text &&
          Edited.Begin.Line == Edited.End.Line &&
          Quoted.Begin.Line <= Edited.Begin.Line &&
-         Edited.End.Line <= Quoted.End.Line && Clang.range(Part.Where).isValid();
+         Edited.End.Line <= Quoted.End.Line &&
+         Clang.range(Part.Where).isValid();
 }
 
 void TextPrinter::printLines(char Sign, size_t Number,
@@ -75,7 +76,8 @@ void TextPrinter::printLines(char Sign, size_t Number,
     Out.changeColor(Sign == '+' ? Out.GREEN : Out.RED) << Sign << ' ';
     size_t Column = 0;
     for (char Letter : printable(Line.rtrim("\r\n"))) {
-      size_t Width = Letter == '\t' ? Style.TabStop - Column % Style.TabStop : 1;
+      size_t Width =
+          Letter == '\t' ? Style.TabStop - Column % Style.TabStop : 1;
       Out << std::string(Width, Letter == '\t' ? ' ' : Letter);
       Column += Width;
     }

@@ -1,0 +1,202 @@
+#include "cli/Commands.h"
+
+#include "cli/CheckPages.h"
+#include "cli/ClangDatabase.h"
+#include "cli/Summary.h"
+#include "ir/Printer.h"
+#include "report/Escaping.h"
+#include "report/Paths.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace memlint::cli {
+
+using llvm::errs;
+using llvm::outs;
+
+/// Like a compiler, answers in absolute paths when it was given one.
+static std::string displayRoot(const Options &Given) {
+  bool HasAbsolute = llvm::any_of(Given.Inputs.Paths, [](llvm::StringRef Path) {
+    return Path.starts_with("/");
+  });
+  return HasAbsolute ? "" : report::canonicalPath(".");
+}
+
+/// Returns whether any of them fails the run.
+static bool printProblems(llvm::ArrayRef<report::Problem> Problems,
+                          const Options &Given) {
+  bool Fails = false;
+  for (const report::Problem &Trouble : Problems) {
+    report::printProblem(Trouble, displayRoot(Given), errs());
+    Fails |= !Trouble.IsAccepted;
+  }
+  return Fails;
+}
+
+static llvm::Expected<ExitCode> explain(llvm::StringRef Name) {
+  for (const report::Rule &Check : describeChecks()) {
+    if (Check.Name != Name && Check.Name != ("cuda-" + Name).str())
+      continue;
+    outs() << (Check.Help.empty() ? Check.Summary : Check.Help).rtrim() << '\n';
+    return ExitCode::Clean;
+  }
+  return config::unknownCheck(Name, catalog());
+}
+
+static llvm::Expected<ExitCode> describeConfiguration(const Options &Given) {
+  Linter Tool(Given);
+  auto Config = Tool.leadingConfiguration();
+  if (!Config)
+    return Config.takeError();
+  if (Given.DumpsConfig) {
+    config::printConfiguration(*Config, catalog(), outs());
+    return ExitCode::Clean;
+  }
+  if (Config->Analysis.Checks.empty())
+    return llvm::createStringError("no check is enabled");
+  outs() << "Enabled checks:\n";
+  for (const std::string &Name : Config->Analysis.Checks)
+    outs() << "    " << Name << '\n';
+  return ExitCode::Clean;
+}
+
+static llvm::Expected<ExitCode> writeClangDatabase(const Options &Given) {
+  // clang-tidy adds the ExtraArgs of the configuration files by itself.
+  auto Written = exportCompileCommands(Given.Inputs, Given.ClangDatabase);
+  if (!Written)
+    return Written.takeError();
+  if (!Given.IsQuiet)
+    errs() << "Files in " << report::printable(Given.ClangDatabase)
+           << "/compile_commands.json: " << *Written << ".\n";
+  return ExitCode::Clean;
+}
+
+static llvm::Expected<ExitCode> dumpIr(const Options &Given) {
+  Linter Tool(Given);
+  if (llvm::Error Failure = Tool.leadingConfiguration().takeError())
+    return Failure;
+  llvm::Expected<Pass> Parsed = Tool.parse();
+  if (!Parsed)
+    return Parsed.takeError();
+  for (const compile::FileResult &File : Parsed->Compiled.Files)
+    if (File.Unit && !File.IsContext)
+      ir::print(*File.Unit, outs());
+  outs().flush();
+  return printProblems(Parsed->Problems, Given) ? ExitCode::Trouble
+                                                : ExitCode::Clean;
+}
+
+static llvm::Expected<ExitCode> writeBaseline(const Options &Given) {
+  report::Baseline Accepted(Given.NewBaseline);
+  uint64_t Size = 0;
+  if (!llvm::sys::fs::file_size(Given.NewBaseline, Size) && Size != 0)
+    if (llvm::Error Failure =
+            report::Baseline::read(Given.NewBaseline).moveInto(Accepted))
+      return llvm::createStringError(llvm::toString(std::move(Failure)) +
+                                     "; remove the file to start anew");
+
+  Linter Tool(Given);
+  llvm::Expected<Pass> Current = Tool.lint();
+  if (!Current)
+    return Current.takeError();
+  Accepted.update(Current->Findings,
+                  std::bind_front(&Scope::covers, &Current->Asked),
+                  *Current->Sources);
+  if (llvm::Error Failure = Accepted.write())
+    return Failure;
+
+  bool Failed = printProblems(Current->Problems, Given);
+  if (!Given.IsQuiet) {
+    printSummary(*Current, errs());
+    errs() << "Wrote " << report::printable(Given.NewBaseline) << ".\n";
+  }
+  if (Given.PrintsStatistics)
+    printStatistics(Current->Judged, errs());
+  return Failed ? ExitCode::Trouble : ExitCode::Clean;
+}
+
+static void printFindings(const Pass &Current, const Options &Given) {
+  if (Given.PrintsDiff)
+    return printPatch(Current, Given.WithSuggestions, outs());
+  std::vector<report::Rule> Rules = describeChecks();
+  report::Report Run{
+      Current.Findings,     Current.Problems, Rules,
+      Current.Files,        toolVersion(),    Current.Compiled.ProjectRoot,
+      Given.WithSuggestions};
+  switch (Given.Output) {
+  case Format::Text:
+    return report::printText(Current.Findings, displayRoot(Given),
+                             *Current.Sources, outs());
+  case Format::Json:
+    return report::printJson(Run, *Current.Sources, outs());
+  case Format::Sarif:
+    return report::printSarif(Run, *Current.Sources, outs());
+  case Format::GitHub:
+    return report::printGitHub(Run, *Current.Sources, outs());
+  }
+}
+
+static void printUnjudged(const Pass &Current, const Options &Given) {
+  std::vector<Finding> Remarks;
+  for (const checks::UnjudgedSite &Site : Current.Judged.Unjudged)
+    Remarks.push_back(
+        {.Where = Site.Where, .Message = Site.Message, .Notes = Site.Notes});
+  bool StdoutIsText = Given.Output == Format::Text && !Given.PrintsDiff;
+  report::printText(Remarks, displayRoot(Given), *Current.Sources,
+                    StdoutIsText ? outs() : errs());
+}
+
+static llvm::Expected<ExitCode> check(const Options &Given) {
+  Linter Tool(Given);
+  llvm::Expected<Pass> Current = Tool.lint();
+  if (!Current)
+    return Current.takeError();
+
+  if (!Given.ExportedFixes.empty())
+    if (llvm::Error Failure =
+            exportFixes(*Current, Given.WithSuggestions, Given.ExportedFixes))
+      Current->Problems.push_back(
+          {.Message = llvm::toString(std::move(Failure))});
+  printFindings(*Current, Given);
+  if (Given.ListsUnjudged)
+    printUnjudged(*Current, Given);
+  outs().flush();
+
+  bool Failed = printProblems(Current->Problems, Given);
+  FixTally Fixed;
+  if (Given.Fixes) {
+    Fixed = applyFixes(*Current, Tool, Given.WithSuggestions);
+    Failed |= printProblems(Fixed.Problems, Given);
+  }
+
+  if (!Given.IsQuiet) {
+    printStaleEntries(Current->Stale, Given.Baseline, errs());
+    printSummary(*Current, errs());
+    if (Given.Fixes && !Current->Findings.empty())
+      printFixTally(Fixed, errs());
+    else
+      printFixable(*Current, errs());
+  }
+  if (Given.PrintsStatistics)
+    printStatistics(Current->Judged, errs());
+
+  if (Failed)
+    return ExitCode::Trouble;
+  return Current->Findings.empty() ? ExitCode::Clean : ExitCode::Findings;
+}
+
+llvm::Expected<ExitCode> runCommand(const Options &Given) {
+  if (!Given.Explained.empty())
+    return explain(Given.Explained);
+  if (Given.ListsChecks || Given.DumpsConfig)
+    return describeConfiguration(Given);
+  if (!Given.ClangDatabase.empty())
+    return writeClangDatabase(Given);
+  if (Given.DumpsIr)
+    return dumpIr(Given);
+  if (!Given.NewBaseline.empty())
+    return writeBaseline(Given);
+  return check(Given);
+}
+
+} // namespace memlint::cli

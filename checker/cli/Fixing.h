@@ -1,0 +1,31 @@
+// Writes fixes to the sources, to a patch or to YAML.
+
+#ifndef MEMLINT_CLI_FIXING_H
+#define MEMLINT_CLI_FIXING_H
+
+#include "cli/Linter.h"
+
+namespace memlint::cli {
+
+struct FixTally {
+  size_t Applied = 0;
+  size_t Files = 0;
+  /// The findings that are left afterwards.
+  size_t Remaining = 0;
+  std::vector<report::Problem> Problems;
+};
+
+/// Applies fixes and lints again until none is left, so that a second run
+/// changes nothing. Undoes the fixes to a file that no longer parses.
+FixTally applyFixes(const Pass &First, Linter &Again, bool WithSuggestions);
+
+void printPatch(const Pass &Current, bool WithSuggestions,
+                llvm::raw_ostream &Out);
+
+/// Refuses to overwrite anything but YAML.
+llvm::Error exportFixes(Pass &Current, bool WithSuggestions,
+                        llvm::StringRef Path);
+
+} // namespace memlint::cli
+
+#endif

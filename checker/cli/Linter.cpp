@@ -1,0 +1,196 @@
+#include "cli/Linter.h"
+
+#include "cli/Progress.h"
+#include "report/ChangedLines.h"
+#include "report/NoLint.h"
+#include "report/Paths.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Threading.h"
+
+namespace memlint::cli {
+
+config::Catalog catalog() {
+  return {checks::allChecks(), checks::allOptions()};
+}
+
+Linter::Linter(const Options &Given)
+    : Given(Given), Configs(catalog(), Given.Config) {}
+
+llvm::Expected<const config::Configuration &> Linter::leadingConfiguration() {
+  const std::vector<std::string> &Paths = Given.Inputs.Paths;
+  std::string Path = report::canonicalPath(Paths.empty() ? "." : Paths.front());
+  return llvm::sys::fs::is_directory(Path) ? Configs.forFolder(Path)
+                                           : Configs.forFile(Path);
+}
+
+compile::Request Linter::request() {
+  compile::Request Wanted = Given.Inputs;
+  Wanted.ExtraFor = [this](llvm::StringRef Path) -> compile::ExtraArguments {
+    auto Config = Configs.forFile(Path);
+    if (Config)
+      return {Config->ExtraArgsBefore, Config->ExtraArgs};
+    // It is met again, and reported, before anything is analysed.
+    llvm::consumeError(Config.takeError());
+    return {};
+  };
+  return Wanted;
+}
+
+static report::Problem describe(const compile::FileResult &File,
+                                llvm::StringRef Root, bool AllowsPartial) {
+  const compile::Problem &First = File.First;
+  bool IsPartial = File.Outcome == compile::Status::Partly;
+  bool IsElsewhere = !First.Path.empty() && First.Path != File.Path;
+  std::string Message =
+      IsElsewhere ? report::shortenedPath(File.Path, Root) + " was " : "";
+  Message += IsPartial ? "only partly analysed: " : "not analysed: ";
+  Message += First.Cause;
+  if (File.Errors > 1)
+    Message += " (first of " + std::to_string(File.Errors) + " errors)";
+  return {IsElsewhere ? First.Path : File.Path,
+          First.Line,
+          First.Column,
+          Message,
+          First.Remedy,
+          IsPartial && AllowsPartial};
+}
+
+llvm::Expected<Pass> Linter::parse() {
+  Pass Current;
+  Current.Started = std::chrono::system_clock::now();
+  {
+    Progress Meter(!Given.IsQuiet);
+    compile::Request Wanted = request();
+    Wanted.OnProgress = std::bind_front(&Progress::show, &Meter);
+    if (Given.IsVerbose)
+      Wanted.OnVerbose = std::bind_front(&Progress::say, &Meter);
+    if (llvm::Error Failure =
+            compile::compileAll(Wanted).moveInto(Current.Compiled))
+      return Failure;
+  }
+
+  std::string Here = report::canonicalPath(".");
+  for (const compile::FileResult &File : Current.Compiled.Files) {
+    if (File.IsContext)
+      continue;
+    if (File.Outcome == compile::Status::Analysed) {
+      ++Current.Files.Analysed;
+      continue;
+    }
+    ++(File.Outcome == compile::Status::Partly ? Current.Files.Partly
+                                               : Current.Files.Failed);
+    Current.Problems.push_back(describe(File, Here, Given.AllowsPartial));
+  }
+  return Current;
+}
+
+llvm::Error Linter::analyse(Pass &Current) {
+  Current.Asked = Scope(Given.Inputs, Current.Compiled.IsWholeProject);
+  std::vector<checks::Input> Inputs;
+  bool RunsAnyCheck = false;
+  for (const compile::FileResult &File : Current.Compiled.Files) {
+    auto Config = Configs.forFile(File.Path);
+    if (!Config)
+      return Config.takeError();
+    if (!File.IsContext) {
+      Current.Asked.add(File, *Config);
+      RunsAnyCheck |= !Config->Analysis.Checks.empty();
+    }
+    if (File.Unit)
+      Inputs.push_back(
+          {File.Unit.get(), &Config->Analysis, File.Targets, File.IsContext});
+  }
+  if (!RunsAnyCheck && !Inputs.empty())
+    return llvm::createStringError(
+        "no check is enabled for these files; see --checks and --dump-config");
+
+  checks::RunOptions How;
+  How.IsWholeProject = Current.Compiled.IsWholeProject;
+  How.CollectsStatistics = Given.PrintsStatistics || Given.ListsUnjudged;
+  How.Threads =
+      llvm::hardware_concurrency(Given.Inputs.Jobs).compute_thread_count();
+  checks::Outcome Result = checks::runChecks(Inputs, How, *Current.Sources);
+
+  Current.Findings = std::move(Result.Findings);
+  Current.Judged = std::move(Result.Judged);
+  llvm::erase_if(Current.Findings, [&](const Finding &Found) {
+    return !Current.Asked.shows(Found);
+  });
+  llvm::erase_if(Current.Judged.Unjudged,
+                 [&](const checks::UnjudgedSite &Site) {
+                   return !Current.Asked.contains(Site.Where.File);
+                 });
+  return llvm::Error::success();
+}
+
+llvm::Error
+Linter::applyGates(Pass &Current,
+                   const std::optional<report::Baseline> &Accepted) const {
+  std::vector<Finding> &Findings = Current.Findings;
+  size_t Unchanged = 0;
+  if (!Given.ChangedSince.empty()) {
+    auto Changed = report::ChangedLines::since(Given.ChangedSince,
+                                               Current.Compiled.ProjectRoot);
+    if (!Changed)
+      return llvm::createStringError("--changed-since=" + Given.ChangedSince +
+                                     ": " +
+                                     llvm::toString(Changed.takeError()));
+    // Of identical findings, the baseline should take those on old lines.
+    Unchanged = std::stable_partition(Findings.begin(), Findings.end(),
+                                      [&](const Finding &Found) {
+                                        return !Changed->touches(
+                                            Found, *Current.Sources);
+                                      }) -
+                Findings.begin();
+  }
+
+  std::vector<bool> IsKnown(Findings.size());
+  if (Accepted) {
+    auto Compared = Accepted->compare(
+        Findings, std::bind_front(&Scope::covers, &Current.Asked),
+        *Current.Sources);
+    IsKnown = std::move(Compared.IsKnown);
+    Current.Stale = std::move(Compared.Stale);
+  }
+
+  std::vector<Finding> Shown;
+  for (size_t Index = 0; Index < Findings.size(); ++Index) {
+    if (IsKnown[Index])
+      ++Current.Hidden.ByBaseline;
+    else if (Index < Unchanged)
+      ++Current.Hidden.OnUnchangedLines;
+    else
+      Shown.push_back(std::move(Findings[Index]));
+  }
+  Findings = std::move(Shown);
+  return llvm::Error::success();
+}
+
+llvm::Expected<Pass> Linter::lint() {
+  // Mistakes that need no parse are reported before it.
+  if (llvm::Error Failure = leadingConfiguration().takeError())
+    return Failure;
+  std::optional<report::Baseline> Accepted;
+  if (!Given.Baseline.empty())
+    if (llvm::Error Failure =
+            report::Baseline::read(Given.Baseline).moveInto(Accepted))
+      return Failure;
+
+  llvm::Expected<Pass> Current = parse();
+  if (!Current)
+    return Current;
+  if (llvm::Error Failure = analyse(*Current))
+    return Failure;
+
+  size_t Unfiltered = Current->Findings.size();
+  llvm::append_range(
+      Current->Problems,
+      report::removeSilenced(Current->Findings, *Current->Sources));
+  Current->Hidden.ByComment = Unfiltered - Current->Findings.size();
+  if (llvm::Error Failure = applyGates(*Current, Accepted))
+    return Failure;
+  return Current;
+}
+
+} // namespace memlint::cli

@@ -1,0 +1,67 @@
+#include "cli/Scope.h"
+
+#include "report/Paths.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace memlint::cli {
+
+Scope::Scope(const compile::Request &Wanted, bool IsWholeProject)
+    : Excludes(Wanted.Excludes), IsWholeProject(IsWholeProject) {
+  for (const std::string &Path : Wanted.Paths)
+    NamedPaths.push_back(report::canonicalPath(Path));
+}
+
+void Scope::add(const compile::FileResult &File,
+                const config::Configuration &Config) {
+  bool IsFullyAnalysed = File.Outcome == compile::Status::Analysed;
+  Entry &Named = Files[File.Path];
+  Named.Configs = {&Config};
+  Named.IsNamed = true;
+  Named.IsFullyAnalysed &= IsFullyAnalysed;
+  if (!File.Unit)
+    return;
+
+  auto AddHeaders = [&](const ir::Unit &Unit) {
+    for (const std::string &Path : Unit.Files) {
+      if (!Config.showsHeader(Path) || compile::isExcluded(Path, Excludes))
+        continue;
+      Entry &Header = Files[Path];
+      if (!Header.IsNamed)
+        Header.Configs.insert(&Config);
+      Header.IsFullyAnalysed &= IsFullyAnalysed;
+    }
+  };
+  AddHeaders(*File.Unit);
+  llvm::for_each(File.Unit->DeviceSide, AddHeaders);
+}
+
+bool Scope::Entry::enables(llvm::StringRef Check) const {
+  return llvm::any_of(Configs, [&](const config::Configuration *Config) {
+    return Config->Analysis.Checks.contains(Check.str());
+  });
+}
+
+bool Scope::shows(const Finding &Found) const {
+  if (auto Own = Files.find(Found.Where.File); Own != Files.end())
+    return Own->second.enables(Found.Check);
+  return !compile::isExcluded(Found.Where.File, Excludes) &&
+         llvm::any_of(Found.Notes, [&](const Note &Remark) {
+           auto Noted = Files.find(Remark.Where.File);
+           return Noted != Files.end() && Noted->second.enables(Found.Check);
+         });
+}
+
+bool Scope::covers(llvm::StringRef Path, llvm::StringRef Check) const {
+  auto File = Files.find(Path);
+  if (File == Files.end() || !File->second.IsFullyAnalysed ||
+      !File->second.enables(Check))
+    return false;
+  // A header may have other findings through files that were not named.
+  return File->second.IsNamed || IsWholeProject ||
+         llvm::any_of(NamedPaths, [&](llvm::StringRef Folder) {
+           return report::shortenedPath(Path, Folder) != Path;
+         });
+}
+
+} // namespace memlint::cli

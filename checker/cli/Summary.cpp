@@ -1,0 +1,117 @@
+#include "cli/Summary.h"
+
+#include "report/Escaping.h"
+#include "report/FixPlan.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+
+namespace memlint::cli {
+
+static std::string counted(size_t Count, llvm::StringRef One,
+                           llvm::StringRef Many) {
+  return (llvm::Twine(Count) + " " + (Count == 1 ? One : Many)).str();
+}
+
+static void printHidden(const HiddenCounts &Hidden, llvm::raw_ostream &Out) {
+  std::vector<std::string> Parts;
+  for (auto [Count, Why] :
+       {std::pair(Hidden.ByComment, " by NOLINT"),
+        std::pair(Hidden.ByBaseline, " by the baseline"),
+        std::pair(Hidden.OnUnchangedLines, " on unchanged lines")})
+    if (Count != 0)
+      Parts.push_back(std::to_string(Count) + Why);
+  if (!Parts.empty())
+    Out << "Hidden: " << llvm::join(Parts, ", ") << ".\n";
+}
+
+void printSummary(const Pass &Current, llvm::raw_ostream &Out) {
+  const report::FileCounts &Files = Current.Files;
+  Out << counted(Files.Analysed, "file", "files") << " analysed";
+  if (Files.Partly != 0 || Files.Failed != 0)
+    Out << ", " << Files.Partly << " partly analysed, " << Files.Failed
+        << " failed";
+  Out << ": " << counted(Current.Findings.size(), "finding", "findings")
+      << ".\n";
+
+  std::map<llvm::StringRef, size_t> ByCheck;
+  for (const Finding &Found : Current.Findings)
+    ++ByCheck[Found.Check];
+  std::vector<std::pair<llvm::StringRef, size_t>> Rows(ByCheck.begin(),
+                                                       ByCheck.end());
+  llvm::stable_sort(
+      Rows, [](const auto &A, const auto &B) { return A.second > B.second; });
+  for (auto [Check, Count] : Rows)
+    Out << llvm::format_decimal(Count, 7) << "  " << Check << '\n';
+  printHidden(Current.Hidden, Out);
+}
+
+void printFixable(const Pass &Current, llvm::raw_ostream &Out) {
+  auto Fixable = [&](bool WithSuggestions) {
+    return llvm::count_if(Current.Findings, [&](const Finding &Found) {
+      return report::chooseFix(Found, WithSuggestions) != nullptr;
+    });
+  };
+  if (Current.Findings.empty())
+    return;
+  Out << Fixable(false) << " fixable with --fix";
+  if (auto More = Fixable(true) - Fixable(false))
+    Out << ", " << More << " more with --fix-notes";
+  Out << ".\n";
+}
+
+void printFixTally(const FixTally &Tally, llvm::raw_ostream &Out) {
+  Out << "Applied " << counted(Tally.Applied, "fix", "fixes") << " in "
+      << counted(Tally.Files, "file", "files") << "; "
+      << counted(Tally.Remaining, "finding remains", "findings remain")
+      << ".\n";
+}
+
+void printStaleEntries(const report::Baseline::Entries &Stale,
+                       llvm::StringRef BaselinePath, llvm::raw_ostream &Out) {
+  if (Stale.empty())
+    return;
+  Out << report::printable(BaselinePath) << ": "
+      << counted(Stale.size(), "stale entry", "stale entries")
+      << ", which --write-baseline removes:\n";
+  for (const auto &[Gone, Count] : Stale) {
+    Out << "  "
+        << report::printable(Gone.Key.File + ": " + Gone.Message + " [" +
+                             Gone.Key.Check + "]");
+    if (Count != 1)
+      Out << " (" << Count << " times)";
+    Out << '\n';
+  }
+}
+
+static void
+printShares(llvm::StringRef Title,
+            llvm::ArrayRef<std::pair<llvm::StringRef, unsigned>> Rows,
+            llvm::raw_ostream &Out) {
+  unsigned Total = 0;
+  for (auto [Label, Count] : Rows)
+    Total += Count;
+  Out << Title << ": " << Total << '\n';
+  if (Total == 0)
+    return;
+  for (auto [Label, Count] : Rows)
+    Out << llvm::format("%7u  %5.1f%%  ", Count, 100.0 * Count / Total) << Label
+        << '\n';
+}
+
+void printStatistics(const checks::Statistics &Judged, llvm::raw_ostream &Out) {
+  Out << "Programs: " << Judged.Programs << '\n';
+  printShares("Copies",
+              {{"both ends known", Judged.CopiesWithBothEnds},
+               {"one end known", Judged.CopiesWithOneEnd},
+               {"neither end known", Judged.CopiesWithNoEnd}},
+              Out);
+  printShares("Allocations",
+              {{"freed", Judged.AllocationsFreed},
+               {"leaked", Judged.AllocationsLeaked},
+               {"escaped or still held", Judged.AllocationsEscaped}},
+              Out);
+  Out << "Budgets that ran out: " << Judged.ExhaustedBudgets << '\n';
+}
+
+} // namespace memlint::cli

@@ -1,0 +1,20 @@
+// What a run says about itself, on stderr.
+
+#ifndef MEMLINT_CLI_SUMMARY_H
+#define MEMLINT_CLI_SUMMARY_H
+
+#include "cli/Fixing.h"
+
+namespace memlint::cli {
+
+/// Files by outcome, findings by check, and what was hidden.
+void printSummary(const Pass &Current, llvm::raw_ostream &Out);
+void printFixable(const Pass &Current, llvm::raw_ostream &Out);
+void printFixTally(const FixTally &Tally, llvm::raw_ostream &Out);
+void printStaleEntries(const report::Baseline::Entries &Stale,
+                       llvm::StringRef BaselinePath, llvm::raw_ostream &Out);
+void printStatistics(const checks::Statistics &Judged, llvm::raw_ostream &Out);
+
+} // namespace memlint::cli
+
+#endif
