@@ -37,6 +37,9 @@ for role in ("AUTHOR", "COMMITTER"):
     config.environment[f"GIT_{role}_EMAIL"] = "test@example.invalid"
 
 config.substitutions += [
+    # Unpacks the test's files into a repository of their own, and goes there.
+    ("%{enter}", "rm -rf %t && split-file %s %t && cd %t && git init -q -b main"),
+    ("%{tools}", str(build / "python" / "bin")),
     ("%{source}", str(source)),
     ("%{build}", str(build)),
     ("%{plugin}", str(build / "lib" / "libCudaMemlintTidy.so")),
