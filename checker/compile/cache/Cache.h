@@ -4,9 +4,12 @@
 #ifndef MEMLINT_COMPILE_CACHE_CACHE_H
 #define MEMLINT_COMPILE_CACHE_CACHE_H
 
+#include "compile/cache/Bytes.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -21,9 +24,9 @@ class Cache {
 public:
   /// A cache that stores nothing.
   Cache() = default;
-  /// Creates Directory, private to the user. One that others can write to is
-  /// not used.
-  Cache(llvm::StringRef Directory, uint64_t MaxBytes);
+  /// Keeps its entries in a folder below Parent that is private to the user.
+  Cache(llvm::StringRef Parent, uint64_t MaxBytes);
+  ~Cache() { trim(); }
   Cache(const Cache &) = delete;
   Cache &operator=(const Cache &) = delete;
 
@@ -31,12 +34,19 @@ public:
   /// the code that computed it included.
   std::optional<std::string> get(llvm::StringRef Key) const;
   void put(llvm::StringRef Key, llvm::StringRef Value) const;
+  /// Like get, without the copy. The bytes are aligned to 16.
+  std::optional<SharedBytes> map(llvm::StringRef Key) const;
+  /// Drops the least recently used entries that exceed the size.
+  void trim() const;
 
   bool isEnabled() const { return !Directory.empty(); }
 
 private:
+  std::string pathFor(llvm::StringRef Key) const;
+
   std::string Directory;
   uint64_t MaxBytes = 0;
+  mutable std::atomic<uint64_t> WrittenSinceTrim = 0;
 };
 
 } // namespace memlint::compile

@@ -1,0 +1,240 @@
+#include "compile/Compile.h"
+
+#include "compile/project/Context.h"
+#include "compile/project/Paths.h"
+#include "compile/workers/Passes.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Threading.h"
+
+using llvm::Expected;
+using llvm::StringRef;
+
+namespace memlint::compile {
+namespace {
+
+/// The files of one run, as they are parsed round by round.
+class Run {
+public:
+  Run(Inputs &Sources, Scheduler &Parses) : Sources(Sources), Parses(Parses) {}
+
+  void parse(llvm::ArrayRef<std::string> Paths, bool AsContext);
+  void addIncluders();
+  /// Returns false when Budget was too small for all of it.
+  bool addContext(size_t Budget);
+  void foldFragments();
+  bool hasAllCudaSources();
+
+  std::map<std::string, ParsedFile, std::less<>> Files;
+
+private:
+  bool mayBeFragment(const ParsedFile &File);
+
+  Inputs &Sources;
+  Scheduler &Parses;
+};
+
+} // namespace
+
+void Run::parse(llvm::ArrayRef<std::string> Paths, bool AsContext) {
+  for (ParsedFile &File : parseFiles(Paths, Sources, Parses)) {
+    File.Result.IsContext = AsContext;
+    std::string Path = File.Result.Path;
+    Files[Path] = std::move(File);
+  }
+}
+
+/// A file that has `main` or a command of its own is also built alone.
+bool Run::mayBeFragment(const ParsedFile &File) {
+  const std::string &Path = File.Result.Path;
+  return File.Result.Outcome != Status::Analysed ||
+         (!Sources.commandFor(Path) &&
+          !Sources.Project.outline(Path).DefinesMain);
+}
+
+/// A file with errors may be only a part of one that was not asked for.
+void Run::addIncluders() {
+  llvm::StringSet<> Included;
+  for (const auto &[Path, File] : Files)
+    Included.insert_range(
+        llvm::drop_begin(File.Included, !File.Included.empty()));
+  std::set<std::string> Includers;
+  for (const auto &[Path, File] : Files)
+    if (File.Result.Errors && !Included.contains(Path) &&
+        !Sources.commandFor(Path))
+      if (std::string Includer = findIncluder(Path, Sources);
+          !Includer.empty() && !Files.contains(Includer))
+        Includers.insert(std::move(Includer));
+  parse(llvm::to_vector(Includers), /*AsContext=*/true);
+}
+
+/// Gives each file that is only a part of another to the outermost such file.
+void Run::foldFragments() {
+  llvm::StringMap<std::vector<ParsedFile *>> Includers;
+  for (auto &[Path, File] : Files)
+    if (File.Result.Unit)
+      for (const std::string &Included : File.Included)
+        if (Included != Path && Files.contains(Included))
+          Includers[Included].push_back(&File);
+  auto Rank = [](const ParsedFile *File) {
+    return std::pair(File->Result.Outcome, File->Result.IsContext);
+  };
+  for (auto &[Path, File] : Files) {
+    std::vector<ParsedFile *> Parents = Includers.lookup(Path);
+    llvm::erase_if(Parents, [&](const ParsedFile *Parent) {
+      return !Parent->Result.Unit || (Includers.contains(Parent->Result.Path) &&
+                                      mayBeFragment(*Parent));
+    });
+    if (Parents.empty() || !mayBeFragment(File))
+      continue;
+    FileResult &Part = File.Result;
+    FileResult &Whole = (*std::ranges::min_element(Parents, {}, Rank))->Result;
+    if (Whole.IsContext && !Part.IsContext &&
+        std::tie(Part.Outcome, Part.Errors) <=
+            std::tie(Whole.Outcome, Whole.Errors))
+      continue;
+    Sources.explain(Path + ": analysed as a part of " + Whole.Path);
+    Whole.IsContext &= Part.IsContext;
+    Part.IncludedBy = Whole.Path;
+    Part.Unit = nullptr;
+    Part.Outcome = Whole.Outcome;
+    Part.First = Whole.First;
+    Part.Errors = Whole.Errors;
+  }
+}
+
+bool Run::addContext(size_t Budget) {
+  std::vector<std::string> Frontier;
+  llvm::append_range(Frontier, llvm::make_first_range(Files));
+  bool IsComplete = true;
+  while (!Frontier.empty() && IsComplete) {
+    std::vector<std::string> Partners;
+    llvm::StringSet<> Chosen;
+    auto Loaded = [&](StringRef Path) {
+      return Files.contains(Path) || Chosen.contains(Path);
+    };
+    for (const std::string &Path : Frontier) {
+      const ParsedFile &File = Files[Path];
+      if (!File.Result.Unit || !IsComplete)
+        continue;
+      for (std::string &Partner :
+           findPartners(File.Result, File.Included, Sources, Loaded)) {
+        if (Loaded(Partner) || !(IsComplete = Partners.size() < Budget))
+          continue;
+        Sources.explain(Partner + ": read as context for " + Path);
+        Chosen.insert(Partner);
+        Partners.push_back(std::move(Partner));
+      }
+    }
+    Budget -= Partners.size();
+    parse(Partners, /*AsContext=*/true);
+    Frontier = std::move(Partners);
+  }
+  if (!IsComplete)
+    Sources.explain("there is more context than --context-files allows");
+  return IsComplete;
+}
+
+bool Run::hasAllCudaSources() {
+  Tree &Project = Sources.Project;
+  return llvm::none_of(Project.files(), [&](const std::string &Path) {
+    return sourceLanguage(Path) && !Files.contains(Path) &&
+           (!Sources.Commands || Sources.commandFor(Path)) &&
+           !Files.contains(resolvedPath(Path)) && Project.usesCuda(Path);
+  });
+}
+
+static std::shared_ptr<Cache> openCache(const Request &Wanted,
+                                        const Inputs &Sources) {
+  llvm::SmallString<128> Directory(Wanted.CacheDirectory);
+  if (Directory.empty() && llvm::sys::path::cache_directory(Directory))
+    llvm::sys::path::append(Directory, "cuda-memlint");
+  if (!Wanted.UsesCache || Directory.empty())
+    return std::make_shared<Cache>();
+  auto Store = std::make_shared<Cache>(resolvedPath(Directory),
+                                       uint64_t{Wanted.CacheMiB} << 20);
+  Sources.explain(
+      (Store->isEnabled() ? "cache: " : "cannot use the cache in ") +
+      Directory);
+  return Store;
+}
+
+Expected<Compilation> compileAll(const Request &Wanted) {
+  auto Resources = findClangResources();
+  if (!Resources)
+    return Resources.takeError();
+  auto Sources = Inputs::gather(Wanted, resolvedPath("."));
+  if (!Sources)
+    return Sources.takeError();
+  Compilation Done{.ProjectRoot = Sources->Root,
+                   .Store = openCache(Wanted, *Sources)};
+  Pool Workers(Wanted.Jobs
+                   ? Wanted.Jobs
+                   : llvm::hardware_concurrency().compute_thread_count(),
+               Wanted.Allowed);
+  Scheduler Parses(Wanted, Sources->Project, *Done.Store, Workers, *Resources);
+
+  Run Current(*Sources, Parses);
+  Current.parse(llvm::to_vector(Sources->Files), /*AsContext=*/false);
+  Current.addIncluders();
+  Current.foldFragments();
+  bool HasAllContext = false;
+  if (Wanted.MaxContextFiles && !Sources->Project.tops().empty()) {
+    HasAllContext = Current.addContext(
+        std::max<size_t>(Wanted.MaxContextFiles, Sources->Files.size()));
+    Current.foldFragments();
+  }
+  Done.IsWholeProject = HasAllContext && Sources->HasFolders &&
+                        Sources->Rejected.empty() &&
+                        Current.hasAllCudaSources();
+
+  for (const auto &[Path, Reason] : Sources->Rejected)
+    Current.Files[Path].Result = {.Path = Path, .First = {.Cause = Reason}};
+  for (auto &[Path, File] : Current.Files)
+    Done.Files.push_back(std::move(File.Result));
+  Done.Store->trim();
+  return Done;
+}
+
+Expected<std::vector<ClangCommand>> translateCommands(const Request &Wanted) {
+  std::string Current = resolvedPath(".");
+  auto Sources = Inputs::gather(Wanted, Current);
+  if (!Sources)
+    return Sources.takeError();
+  if (auto First = Sources->Rejected.begin(); First != Sources->Rejected.end())
+    return llvm::createStringError(First->first + ": " + First->second);
+  std::vector<ClangCommand> Commands;
+  for (const std::string &Path : Sources->Files) {
+    auto Work = Sources->jobFor(Path);
+    if (!Work)
+      return llvm::createFileError(Path, Work.takeError());
+    const Command *Listed = Sources->commandFor(Path);
+    Commands.push_back(
+        {Listed ? Listed->Directory : Current, Path, stockCommand(*Work)});
+  }
+  return Commands;
+}
+
+FileResult compileInProcess(StringRef Path, llvm::ArrayRef<std::string> Flags,
+                            StringRef Directory) {
+  std::string Start = resolvedPath(Directory.empty() ? "." : Directory);
+  std::string File = resolvedPath(absolutePath(Path, Start));
+  auto Failed = [&](llvm::Error Why) {
+    return FileResult{.Path = File,
+                      .First = {.Cause = llvm::toString(std::move(Why))}};
+  };
+  auto Resources = findClangResources();
+  if (!Resources)
+    return Failed(Resources.takeError());
+  Request Wanted{.Paths = {File}, .Flags = Flags.vec()};
+  auto Sources = Inputs::gather(Wanted, Start);
+  if (!Sources)
+    return Failed(Sources.takeError());
+  Cache NoCache;
+  Pool NoWorkers(0, Wanted.Allowed);
+  Scheduler Parses(Wanted, Sources->Project, NoCache, NoWorkers, *Resources);
+  return std::move(parseFiles({File}, *Sources, Parses).front().Result);
+}
+
+} // namespace memlint::compile

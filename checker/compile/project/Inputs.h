@@ -1,0 +1,61 @@
+// Decides which files a request means, and with which flags each is parsed.
+
+#ifndef MEMLINT_COMPILE_PROJECT_INPUTS_H
+#define MEMLINT_COMPILE_PROJECT_INPUTS_H
+
+#include "compile/flags/Database.h"
+#include "compile/parse/Job.h"
+#include "compile/project/Tree.h"
+
+#include <set>
+
+namespace memlint::compile {
+
+class Inputs {
+public:
+  /// Relative paths in the request's flags start at Directory.
+  static llvm::Expected<Inputs> gather(const Request &Wanted,
+                                       llvm::StringRef Directory);
+
+  /// Fails when the file's flags cannot be read.
+  llvm::Expected<Job> jobFor(llvm::StringRef Path);
+
+  /// Null when no database lists the file.
+  const Command *commandFor(llvm::StringRef Path) const;
+  bool excludes(llvm::StringRef Path) const;
+  void explain(const llvm::Twine &Line) const;
+
+  std::string Root;
+  Tree Project{{}};
+  std::optional<Database> Commands;
+  /// The files to analyse, with links resolved.
+  std::set<std::string> Files;
+  /// The paths that are asked for and can be no input, each with the reason.
+  std::map<std::string, std::string> Rejected;
+  /// The request names a folder or a whole database, and not only files.
+  bool HasFolders = false;
+
+private:
+  Inputs(const Request &Wanted, llvm::StringRef Directory)
+      : Wanted(&Wanted), Directory(Directory) {}
+
+  llvm::Error findDatabase(llvm::ArrayRef<std::string> Paths);
+  void locateProject(llvm::ArrayRef<std::string> Paths);
+  void addPath(const std::string &Path);
+  void addDirectory(const std::string &Path);
+  void addDatabaseFiles(llvm::StringRef Within);
+  llvm::Expected<Flags> flagsFor(llvm::StringRef Path,
+                                 const Command *Own) const;
+  llvm::Expected<std::shared_ptr<const Toolkit>> toolkitFor(const Flags &Given,
+                                                            const Command *Own);
+
+  const Request *Wanted;
+  std::string Directory;
+  /// The first nvcc of the database, whose toolkit also serves its C++ files.
+  std::string DatabaseNvcc;
+  std::map<std::vector<std::string>, std::shared_ptr<const Toolkit>> Toolkits;
+};
+
+} // namespace memlint::compile
+
+#endif

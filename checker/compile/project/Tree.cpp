@@ -1,0 +1,129 @@
+#include "compile/project/Tree.h"
+
+#include "compile/project/Paths.h"
+#include "compile/project/Walk.h"
+#include "source/SourceFile.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+namespace memlint::compile {
+
+llvm::ArrayRef<std::string> Tree::files() {
+  // The enclosing repository may be somebody's whole home folder.
+  constexpr size_t MaxFiles = 200'000;
+  if (!Files) {
+    Files.emplace();
+    for (const std::string &Top : Tops)
+      llvm::append_range(*Files, walk(Top, MaxFiles).Files);
+    llvm::sort(*Files);
+    Files->erase(llvm::unique(*Files), Files->end());
+  }
+  return *Files;
+}
+
+llvm::ArrayRef<StringRef> Tree::filesNamed(StringRef Name) {
+  if (ByName.empty())
+    for (const std::string &File : files())
+      ByName[path::filename(File).lower()].emplace_back(File);
+  return ByName[Name.lower()];
+}
+
+std::vector<StringRef> Tree::sourcesNear(StringRef Path, size_t Count) {
+  std::vector<std::pair<std::pair<int, int>, StringRef>> Ranked;
+  for (const std::string &File : files())
+    if (sourceLanguage(File) && File != Path)
+      Ranked.emplace_back(distance(Path, File), File);
+  llvm::sort(Ranked);
+  Ranked.resize(std::min(Count, Ranked.size()));
+  auto Sources = llvm::make_second_range(Ranked);
+  return {Sources.begin(), Sources.end()};
+}
+
+std::string Tree::findInclude(StringRef Name, StringRef Includer,
+                              StringRef MainFile) {
+  // Sources from Windows have backslashes, and any letter case.
+  llvm::SmallString<128> Relative(
+      path::convert_to_slash(Name, path::Style::windows));
+  for (StringRef Beside : {Includer, MainFile})
+    if (std::string Path = absolutePath(Relative, path::parent_path(Beside));
+        fs::is_regular_file(Path))
+      return Path;
+
+  path::remove_dots(Relative, /*remove_dot_dot=*/true);
+  StringRef Tail = Relative;
+  while (Tail.consume_front("../"))
+    ;
+  std::string Ending = ("/" + Tail).str();
+  std::optional<std::tuple<bool, int, int, int, StringRef>> Best;
+  for (StringRef File : filesNamed(path::filename(Tail))) {
+    if (!File.ends_with_insensitive(Ending))
+      continue;
+    auto [Up, Down] = distance(MainFile, File);
+    std::tuple Rank(!File.ends_with(Ending), Up, distance(Includer, File).first,
+                    Down, File);
+    if (!Best || Rank < *Best)
+      Best = Rank;
+  }
+  return Best ? std::get<StringRef>(*Best).str() : "";
+}
+
+static std::string textOf(StringRef Path) {
+  constexpr uint64_t MaxBytes = 64 << 20;
+  fs::file_status Found;
+  if (fs::status(Path, Found) || !fs::is_regular_file(Found) ||
+      Found.getSize() > MaxBytes)
+    return "";
+  auto Source = llvm::expectedToOptional(SourceFile::read(Path));
+  return Source ? Source->text().str() : "";
+}
+
+const Outline &Tree::outline(StringRef Path) {
+  auto [Entry, IsNew] = Outlines.try_emplace(Path);
+  if (IsNew)
+    Entry->second = outlineOf(textOf(Path));
+  return Entry->second;
+}
+
+const NameUses &Tree::names(StringRef Path) {
+  auto [Entry, IsNew] = Names.try_emplace(Path);
+  if (IsNew)
+    Entry->second = namesIn(textOf(Path));
+  return Entry->second;
+}
+
+const std::vector<std::string> &Tree::includedBy(StringRef Path) {
+  auto [Entry, IsNew] = Includes.try_emplace(Path);
+  if (IsNew)
+    for (const Include &Each : outline(Path).Includes)
+      if (std::string Found = findInclude(Each.Name, Path, Path);
+          !Found.empty())
+        Entry->second.push_back(resolvedPath(Found));
+  return Entry->second;
+}
+
+llvm::StringSet<> Tree::includeClosure(StringRef Path) {
+  llvm::StringSet<> Reached;
+  for (std::vector<StringRef> Pending = {Path}; !Pending.empty();) {
+    StringRef Next = Pending.back();
+    Pending.pop_back();
+    if (Reached.insert(Next).second)
+      llvm::append_range(Pending, includedBy(Next));
+  }
+  return Reached;
+}
+
+bool Tree::usesCuda(StringRef Path) {
+  return sourceLanguage(Path) == Language::Cuda || outline(Path).UsesCuda ||
+         llvm::any_of(includeClosure(Path), [&](const auto &File) {
+           return outline(File.getKey()).UsesCuda;
+         });
+}
+
+} // namespace memlint::compile

@@ -1,0 +1,45 @@
+// What a source's text shows without a parse. It ignores `#if`, so it is good
+// for choosing what to parse, and for nothing that needs to be certain.
+
+#ifndef MEMLINT_COMPILE_TEXT_OUTLINE_H
+#define MEMLINT_COMPILE_TEXT_OUTLINE_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringSet.h"
+
+#include <string>
+#include <vector>
+
+namespace memlint::compile {
+
+struct Include {
+  std::string Name;
+  bool IsAngled = false;
+};
+
+struct Outline {
+  std::vector<Include> Includes;
+  /// How many of Includes come before any other directive or code.
+  size_t LeadingIncludes = 0;
+  bool UsesCuda = false;
+  bool HasDeviceCode = false;
+  bool DefinesMain = false;
+  bool HasConstantMemory = false;
+  bool HasTextureReferences = false;
+  bool TestsArchitecture = false;
+  bool UsesCxx20 = false;
+};
+
+Outline outlineOf(llvm::StringRef Source);
+
+struct NameUses {
+  llvm::StringSet<> Mentioned;
+  /// Those of Mentioned that stand before parameters and a body.
+  llvm::StringSet<> Defined;
+};
+
+NameUses namesIn(llvm::StringRef Source);
+
+} // namespace memlint::compile
+
+#endif

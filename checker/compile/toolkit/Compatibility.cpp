@@ -1,0 +1,74 @@
+#include "compile/toolkit/Compatibility.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <functional>
+
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+namespace memlint::compile {
+namespace {
+
+struct BuiltinHeader {
+  StringRef Name;
+  StringRef Text;
+};
+
+constexpr BuiltinHeader Headers[] = {
+#include "compile/BuiltinHeaders.inc"
+};
+
+/// C and C++ files include the toolkit wherever they like, so what they need
+/// has to come with its headers.
+struct Amendment {
+  StringRef FileName;
+  /// The addition goes after the first Marker that follows Landmark. Without
+  /// a landmark it goes to the end.
+  StringRef Landmark;
+  StringRef Marker;
+  StringRef Addition;
+};
+
+constexpr Amendment Amendments[] = {
+    {"cuda_runtime_api.h", "", "", "#include <cuda_memlint_old_runtime.h>"},
+    {"driver_types.h", "struct __device_builtin__ cudaDeviceProp", ";",
+     "#include <cuda_memlint_old_properties.h>"},
+    {"cuda.h", "", "", "#include <cuda_memlint_old_driver.h>"},
+};
+
+} // namespace
+
+std::optional<StringRef> builtinHeader(StringRef Name) {
+  for (const BuiltinHeader &Header : Headers)
+    if (Header.Name == Name)
+      return Header.Text;
+  return std::nullopt;
+}
+
+bool isAmended(StringRef Path) {
+  // Other libraries have a cuda.h too.
+  return llvm::is_contained(
+             llvm::map_range(Amendments, std::mem_fn(&Amendment::FileName)),
+             path::filename(Path)) &&
+         llvm::sys::fs::exists(path::parent_path(Path) + "/cuda_runtime.h");
+}
+
+std::string amend(StringRef Path, StringRef Text) {
+  std::string Amended = Text.str();
+  for (const Amendment &Each : Amendments) {
+    if (Each.FileName != path::filename(Path))
+      continue;
+    size_t At = Each.Landmark.empty()
+                    ? Amended.size()
+                    : Amended.find(Each.Marker, Amended.find(Each.Landmark));
+    if (At != std::string::npos)
+      Amended.insert(At + Each.Marker.size(),
+                     ("\n" + Each.Addition + "\n").str());
+  }
+  return Amended;
+}
+
+} // namespace memlint::compile

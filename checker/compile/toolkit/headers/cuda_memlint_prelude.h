@@ -1,0 +1,61 @@
+// What nvcc gives every CUDA file without an include.
+
+#pragma once
+
+#include <__clang_cuda_runtime_wrapper.h>
+
+#include <assert.h>
+#include <math.h>
+#include <new>
+#include <stdio.h>
+#include <time.h>
+
+// Clang drops the attribute that the toolkit uses.
+#undef __managed__
+#define __managed__ __attribute__((device, annotate(__CUDA_MEMLINT_MANAGED)))
+
+// Host versions. As templates they give way to any that the project declares.
+template <class _First, class _Second>
+auto min(_First __first, _Second __second)
+    -> decltype(__first * 1 + __second * 1);
+template <class _First, class _Second>
+auto max(_First __first, _Second __second)
+    -> decltype(__first * 1 + __second * 1);
+template <class = void> unsigned umin(unsigned, unsigned);
+template <class = void> unsigned umax(unsigned, unsigned);
+template <class = void> long long llmin(long long, long long);
+template <class = void> long long llmax(long long, long long);
+template <class = void> float rsqrtf(float);
+template <class = void> double rsqrt(double);
+template <class = void> float rcbrtf(float);
+template <class = void> double rcbrt(double);
+template <class = void> float sinpif(float);
+template <class = void> double sinpi(double);
+template <class = void> float cospif(float);
+template <class = void> double cospi(double);
+template <class = void> float erfinvf(float);
+template <class = void> double erfinv(double);
+template <class = void> float erfcinvf(float);
+template <class = void> double erfcinv(double);
+template <class = void> float normcdff(float);
+template <class = void> double normcdf(double);
+template <class = void> float normcdfinvf(float);
+template <class = void> double normcdfinv(double);
+
+// Loads and stores with cache hints, which Clang has for only some types.
+#define __CUDA_MEMLINT_LOAD(__name)                                            \
+  template <class _Value> __device__ _Value __name(const _Value *);
+__CUDA_MEMLINT_LOAD(__ldca)
+__CUDA_MEMLINT_LOAD(__ldcg)
+__CUDA_MEMLINT_LOAD(__ldcs)
+__CUDA_MEMLINT_LOAD(__ldcv)
+__CUDA_MEMLINT_LOAD(__ldlu)
+#undef __CUDA_MEMLINT_LOAD
+#define __CUDA_MEMLINT_STORE(__name)                                           \
+  template <class _Value, class _Given>                                        \
+  __device__ void __name(_Value *, _Given);
+__CUDA_MEMLINT_STORE(__stcg)
+__CUDA_MEMLINT_STORE(__stcs)
+__CUDA_MEMLINT_STORE(__stwb)
+__CUDA_MEMLINT_STORE(__stwt)
+#undef __CUDA_MEMLINT_STORE

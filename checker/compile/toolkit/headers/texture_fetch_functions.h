@@ -1,0 +1,1 @@
+// Clang's CUDA headers include this one, which some CUDA 12 toolkits lack.

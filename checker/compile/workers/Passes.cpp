@@ -1,0 +1,154 @@
+#include "compile/workers/Passes.h"
+
+#include "ir/Serialization.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using llvm::StringRef;
+
+namespace memlint::compile {
+namespace {
+
+/// A change to a job that may mend its errors.
+struct Retry {
+  StringRef Description;
+  /// Returns false when the change does not apply.
+  bool (*Apply)(Job &Work, const ParseResult &Before);
+};
+
+constexpr Retry Retries[] = {
+    {"as CUDA",
+     [](Job &Work, const ParseResult &Before) {
+       if (Work.Spoken == Language::Cuda || Work.Given.Spoken ||
+           !Before.Traits.HasDeviceCode)
+         return false;
+       Work.Spoken = Language::Cuda;
+       return true;
+     }},
+    {"with texture references",
+     [](Job &Work, const ParseResult &Before) {
+       return Work.DeclaresTextureReferences =
+                  Work.Spoken == Language::Cuda &&
+                  Before.Traits.HasTextureReferences;
+     }},
+    {"as C++17, which the toolkit's libraries need",
+     [](Job &Work, const ParseResult &Before) {
+       unsigned Year = standardYear(Work.Given.Standard);
+       Work.Given.Standard = "c++17";
+       return Year && Year < 2017 && Before.HasLibraryErrors;
+     }},
+    {"as C++20",
+     [](Job &Work, const ParseResult &Before) {
+       if (Work.Spoken == Language::C || !Work.Given.Standard.empty())
+         return false;
+       Work.Given.Standard = "c++20";
+       return Before.Traits.UsesCxx20;
+     }},
+};
+
+} // namespace
+
+static void retry(const Retry &Change, std::vector<Job> &Jobs,
+                  std::vector<ParseResult> &Results, const Inputs &Sources,
+                  Scheduler &Parses) {
+  std::vector<Job> Changed;
+  std::vector<size_t> Places;
+  for (auto [Place, Result] : llvm::enumerate(Results))
+    if (Job Work = Jobs[Place]; Result.Errors && Change.Apply(Work, Result)) {
+      Changed.push_back(std::move(Work));
+      Places.push_back(Place);
+    }
+  std::vector<ParseResult> Again = Parses.run(Changed);
+  for (auto [Place, Work, Result] : llvm::zip(Places, Changed, Again)) {
+    ParseResult &Before = Results[Place];
+    Before.WasCached = Result.WasCached &= Before.WasCached;
+    if (std::tie(Result.Outcome, Result.Errors) >=
+        std::tie(Before.Outcome, Before.Errors))
+      continue;
+    Sources.explain(Work.Path + ": parsed " + Change.Description);
+    Jobs[Place] = std::move(Work);
+    Before = std::move(Result);
+  }
+}
+
+/// Headers that test `__CUDA_ARCH__` are common, and a second parse of all
+/// their users is dear. The device side matters for writes to constant memory.
+static bool needsDeviceSide(const Job &Work, const ParseResult &Host,
+                            Tree &Project) {
+  return Work.Spoken == Language::Cuda && Host.Outcome != Status::Failed &&
+         Host.Traits.TestsArchitecture &&
+         (Host.Traits.HasConstantMemory ||
+          Project.outline(Work.Path).TestsArchitecture);
+}
+
+static void explainLookups(const Job &Work, const ParseResult &Result,
+                           const Inputs &Sources) {
+  llvm::StringSet<> Explained;
+  for (const ProjectLookup &Lookup : Result.Lookups)
+    if (!Lookup.Found.empty() && Explained.insert(Lookup.Found).second)
+      Sources.explain(Work.Path + ": found '" + Lookup.Name +
+                      "' in the project at " + Lookup.Found);
+}
+
+/// Device may be null.
+static void assemble(ParseResult &Host, ParseResult *Device, ParsedFile &File) {
+  FileResult &Result = File.Result;
+  Result.Outcome = Host.Outcome;
+  Result.First = std::move(Host.First);
+  Result.Errors = Host.Errors;
+  Result.WasCached = Host.WasCached && (!Device || Device->WasCached);
+  File.Included = std::move(Host.Included);
+  if (Host.Outcome == Status::Failed)
+    return;
+
+  ir::Unit Unit = llvm::cantFail(ir::deserialize(Host.Unit));
+  Result.ContentHash = hashOf({Host.Unit, Device ? Device->Unit : ""});
+  Host.Unit = std::string();
+  if (Device && Device->Outcome != Status::Failed)
+    Unit.DeviceSide.push_back(llvm::cantFail(ir::deserialize(Device->Unit)));
+  if (Device && Device->Outcome != Status::Analysed &&
+      Result.Outcome == Status::Analysed) {
+    Result.Outcome = Status::Partly;
+    Result.First = std::move(Device->First);
+    Result.First.Cause += " (when compiled for the device)";
+    Result.Errors = Device->Errors;
+  }
+  Result.Unit = std::make_shared<ir::Unit>(std::move(Unit));
+}
+
+std::vector<ParsedFile> parseFiles(llvm::ArrayRef<std::string> Paths,
+                                   Inputs &Sources, Scheduler &Parses) {
+  std::vector<ParsedFile> Files(Paths.size());
+  std::vector<Job> Jobs;
+  std::vector<ParsedFile *> Owners;
+  for (auto [Path, File] : llvm::zip(Paths, Files)) {
+    File.Result.Path = Path;
+    if (const Command *Listed = Sources.commandFor(Path))
+      File.Result.Targets = Listed->Targets;
+    if (auto Work = Sources.jobFor(Path)) {
+      Jobs.push_back(std::move(*Work));
+      Owners.push_back(&File);
+    } else {
+      File.Result.First.Cause = llvm::toString(Work.takeError());
+    }
+  }
+
+  std::vector<ParseResult> Hosts = Parses.run(Jobs);
+  for (const Retry &Change : Retries)
+    retry(Change, Jobs, Hosts, Sources, Parses);
+
+  std::vector<Job> DeviceJobs;
+  for (auto [Work, Host] : llvm::zip(Jobs, Hosts))
+    if ((Work.IsDeviceSide = needsDeviceSide(Work, Host, Sources.Project)))
+      DeviceJobs.push_back(Work);
+  std::vector<ParseResult> Devices = Parses.run(DeviceJobs);
+
+  ParseResult *NextDevice = Devices.data();
+  for (auto [Work, Host, File] : llvm::zip(Jobs, Hosts, Owners)) {
+    explainLookups(Work, Host, Sources);
+    assemble(Host, Work.IsDeviceSide ? NextDevice++ : nullptr, *File);
+  }
+  return Files;
+}
+
+} // namespace memlint::compile

@@ -1,0 +1,179 @@
+#include "compile/workers/Scheduler.h"
+
+#include "compile/cache/BuildHashes.h"
+#include "compile/parse/Parser.h"
+#include "compile/project/Paths.h"
+#include "compile/text/Outline.h"
+#include "source/SourceFile.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+namespace fs = llvm::sys::fs;
+
+namespace memlint::compile {
+
+struct Scheduler::Task {
+  ClangArguments Arguments;
+  std::string Key;
+  std::vector<std::string> LeadingIncludes;
+};
+
+static std::optional<Problem> whyUnreadable(StringRef Path, unsigned MaxMiB) {
+  fs::file_status Found;
+  if (std::error_code Failure = fs::status(Path, Found))
+    return Problem{.Cause = Failure.message()};
+  if (!fs::is_regular_file(Found))
+    return Problem{.Cause = "it is not a regular file"};
+  if (MaxMiB && Found.getSize() > uint64_t{MaxMiB} << 20)
+    return Problem{.Cause = llvm::formatv("it is larger than {0} MiB", MaxMiB),
+                   .Remedy = "raise --file-size-limit"};
+  return std::nullopt;
+}
+
+/// Stops at a quoted name that is a file beside the source.
+static std::vector<std::string> leadingIncludes(StringRef Path,
+                                                StringRef Text) {
+  Outline Shown = outlineOf(Text);
+  std::vector<std::string> Names;
+  for (const Include &Each :
+       llvm::ArrayRef(Shown.Includes).take_front(Shown.LeadingIncludes)) {
+    if (!Each.IsAngled &&
+        fs::exists(absolutePath(Each.Name, llvm::sys::path::parent_path(Path))))
+      break;
+    Names.push_back(Each.Name);
+  }
+  return Names;
+}
+
+/// Gives the result when no parse is needed or possible.
+std::optional<ParseResult> Scheduler::prepare(const Job &Work, Task &Prepared) {
+  if (auto Why = whyUnreadable(Work.Path, Wanted.Allowed.FileMiB))
+    return ParseResult::failure(*Why);
+  auto Source = SourceFile::read(Work.Path);
+  if (!Source)
+    return ParseResult::failure({.Cause = llvm::toString(Source.takeError())});
+  auto Arguments = Builder.argumentsFor(Work);
+  if (!Arguments)
+    return ParseResult::failure(
+        {.Cause = llvm::toString(Arguments.takeError())});
+
+  Prepared.Arguments = std::move(*Arguments);
+  Prepared.Key =
+      "unit " +
+      hashOf({UnitBuildHash, Prepared.Arguments.hash(), Work.Path,
+              Source->text(),
+              llvm::formatv("{0} {1} {2}", Work.PosesAsNvcc, Work.Cuda->Version,
+                            Wanted.Allowed.FileMiB)
+                  .str()});
+  if (auto Cached = fetch(Work, Prepared.Key))
+    return Cached;
+  Prepared.LeadingIncludes = leadingIncludes(Work.Path, Source->text());
+  return std::nullopt;
+}
+
+// A stored unit is the result, then the keys of the observations that its
+// precompiled headers rest on.
+
+std::optional<ParseResult> Scheduler::fetch(const Job &Work, StringRef Key) {
+  auto Stored = Store.map(Key);
+  if (!Stored)
+    return std::nullopt;
+  RecordReader In(Stored->Data);
+  ParseResult Result = ParseResult::decode(In.text());
+  while (!In.atEnd())
+    if (!Headers.holds(In.text()))
+      return std::nullopt;
+  auto FindsSame = [&](const ProjectLookup &Then) {
+    return Project.findInclude(Then.Name, Then.Includer, Work.Path) ==
+           Then.Found;
+  };
+  if (!Headers.Disk.holds(Result.Observed) ||
+      !llvm::all_of(Result.Lookups, FindsSame))
+    return std::nullopt;
+  Result.Observed.clear();
+  Result.WasCached = true;
+  return Result;
+}
+
+void Scheduler::keep(const Task &Parsed, const HeaderNeed &Need,
+                     StringRef Result) {
+  std::string Entry;
+  llvm::raw_string_ostream Stream(Entry);
+  RecordWriter Out(Stream);
+  Out.text(Result);
+  for (const PrecompiledHeader *Used = Need.Best; Used; Used = Used->Below)
+    Out.text(Used->ObservedKey);
+  Store.put(Parsed.Key, Entry);
+}
+
+ParseResult Scheduler::parse(const HeaderNeed &Need) {
+  if (Need.Prelude && !Need.Prelude->isUsable()) {
+    Problem Why = Need.Prelude->Failure;
+    Why.Cause = "the toolkit's headers do not parse: " + Why.Cause;
+    if (Why.Remedy.empty())
+      Why.Remedy = "install the C++ standard library's headers, or name "
+                   "another toolkit with --cuda-path";
+    return ParseResult::failure(Why);
+  }
+  auto Find = [&](StringRef Name, StringRef Includer) {
+    return Project.findInclude(Name, Includer, Need.Work->Path);
+  };
+  auto ParseOn = [&](const PrecompiledHeader *Header) {
+    return parseFile(*Need.Work, *Need.Arguments,
+                     {Header ? Header->chain() : std::vector<StringRef>(),
+                      Wanted.Allowed.FileMiB, Workers.forks()},
+                     Find);
+  };
+  ParseResult Result = ParseOn(Need.Best);
+  // The file includes the precompiled headers again, which breaks one that has
+  // no guard.
+  if (Result.HasLibraryErrors && Need.Best != Need.Prelude)
+    return ParseOn(Need.Prelude);
+  return Result;
+}
+
+void Scheduler::advance(const Job &Work) {
+  ++Done;
+  if (Wanted.OnProgress)
+    Wanted.OnProgress(Done, Total, Work.Path);
+}
+
+std::vector<ParseResult> Scheduler::run(llvm::ArrayRef<Job> Jobs) {
+  Total += Jobs.size();
+  std::vector<ParseResult> Results(Jobs.size());
+  std::vector<Task> Tasks(Jobs.size());
+  std::vector<HeaderNeed> Needs;
+  for (auto [Work, Prepared, Result] : llvm::zip(Jobs, Tasks, Results)) {
+    if (auto Known = prepare(Work, Prepared)) {
+      Result = std::move(*Known);
+      advance(Work);
+    } else {
+      Needs.push_back(
+          {&Work, &Prepared.Arguments, std::move(Prepared.LeadingIncludes)});
+    }
+  }
+
+  Headers.provide(Needs);
+  Workers.run(
+      Needs.size(),
+      [&](size_t Index, llvm::raw_ostream &Out) {
+        parse(Needs[Index]).encode(Out);
+      },
+      [&](size_t Index, TaskOutcome Ended) {
+        const HeaderNeed &Need = Needs[Index];
+        size_t Place = Need.Work - Jobs.data();
+        ParseResult &Result = Results[Place];
+        Result = Ended.Output ? ParseResult::decode(Ended.Output->Data)
+                              : ParseResult::failure(std::move(Ended.Failure));
+        if (!Result.Observed.empty())
+          keep(Tasks[Place], Need, Ended.Output->Data);
+        Result.Observed = std::string();
+        advance(*Need.Work);
+      });
+  return Results;
+}
+
+} // namespace memlint::compile
