@@ -19,6 +19,12 @@ find_library(MEMLINT_ZLIB NAMES libz.a z REQUIRED)
 find_library(MEMLINT_ZSTD NAMES libzstd.a zstd REQUIRED)
 find_package(Threads REQUIRED)
 
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=lld MEMLINT_HAS_LLD)
+if(MEMLINT_HAS_LLD)
+  add_link_options(-fuse-ld=lld)
+endif()
+
 add_library(memlint_llvm INTERFACE)
 target_link_libraries(memlint_llvm INTERFACE
   -Wl,--start-group ${archives} ${llvm_archives} -Wl,--end-group

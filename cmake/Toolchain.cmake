@@ -1,5 +1,5 @@
-# Defaults for a build without the preset, such as pip's. Included before
-# project(); whatever the user has chosen stands.
+# Defaults that the preset and pip's build share. Included before project();
+# whatever the user has chosen stands.
 
 if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
   find_program(MEMLINT_CLANG clang-22)

@@ -1,7 +1,9 @@
 """Configures lit. Run `tests/run`, or `lit build/tests/<folder or file>`."""
 
 import os
+import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import lit.formats
@@ -27,8 +29,14 @@ search_path = os.pathsep.join(
 config.environment["PATH"] = search_path
 config.environment["XDG_CACHE_HOME"] = str(build / "tests" / "cache")
 for name, value in os.environ.items():
-    if name in ("HOME", "CUDA_HOME", "CUDA_PATH") or name.startswith("PIP_"):
+    if re.fullmatch(r"HOME|CUDA_(HOME|PATH)|(PIP|SSL|REQUESTS)_.*|.*_PROXY", name.upper()):
         config.environment[name] = value
+
+# The packaging tests build the project again, from the objects of this build.
+config.environment["SKBUILD_CMAKE_DEFINE"] = f"MEMLINT_WERROR={config.werror}"
+if shutil.which("ccache"):
+    cache = subprocess.check_output(["ccache", "--get-config", "cache_dir"], text=True)
+    config.environment["CCACHE_DIR"] = cache.strip()
 
 # Tests that commit must not depend on whoever runs them.
 config.environment["GIT_CONFIG_GLOBAL"] = os.devnull
@@ -48,3 +56,7 @@ config.substitutions += [
 for tool in ("nvcc", "make"):
     if shutil.which(tool, path=search_path):
         config.available_features.add(tool)
+if (source / ".git").exists():
+    config.available_features.add("git-checkout")
+if subprocess.run("unshare --mount true", shell=True, capture_output=True).returncode == 0:
+    config.available_features.add("mount-namespace")

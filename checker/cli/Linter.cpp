@@ -1,6 +1,8 @@
 #include "cli/Linter.h"
 
 #include "cli/Progress.h"
+#include "compile/project/GitIgnore.h"
+#include "compile/project/Tree.h"
 #include "report/ChangedLines.h"
 #include "report/NoLint.h"
 #include "report/Paths.h"
@@ -24,8 +26,20 @@ llvm::Expected<const config::Configuration &> Linter::leadingConfiguration() {
                                            : Configs.forFile(Path);
 }
 
+static void removeNonCuda(std::vector<std::string> &Paths) {
+  std::string Here = report::canonicalPath(".");
+  std::string Repository = compile::enclosingRepository(Here);
+  compile::Tree Project({Repository.empty() ? Here : Repository});
+  llvm::erase_if(Paths, [&](const std::string &Path) {
+    return llvm::sys::fs::is_regular_file(Path) &&
+           !Project.usesCuda(report::canonicalPath(Path));
+  });
+}
+
 compile::Request Linter::request() {
   compile::Request Wanted = Given.Inputs;
+  if (Given.SkipsNonCuda)
+    removeNonCuda(Wanted.Paths);
   Wanted.ExtraFor = [this](llvm::StringRef Path) -> compile::ExtraArguments {
     auto Config = Configs.forFile(Path);
     if (Config)
@@ -56,19 +70,23 @@ static report::Problem describe(const compile::FileResult &File,
           IsPartial && AllowsPartial};
 }
 
+llvm::Expected<compile::Compilation> Linter::compileInputs() {
+  compile::Request Wanted = request();
+  // With every path skipped, an empty list would mean the whole database.
+  if (Wanted.Paths.empty() && !Given.Inputs.Paths.empty())
+    return compile::Compilation{.ProjectRoot = report::canonicalPath(".")};
+  Progress Meter(!Given.IsQuiet);
+  Wanted.OnProgress = std::bind_front(&Progress::show, &Meter);
+  if (Given.IsVerbose)
+    Wanted.OnVerbose = std::bind_front(&Progress::say, &Meter);
+  return compile::compileAll(Wanted);
+}
+
 llvm::Expected<Pass> Linter::parse() {
   Pass Current;
   Current.Started = std::chrono::system_clock::now();
-  {
-    Progress Meter(!Given.IsQuiet);
-    compile::Request Wanted = request();
-    Wanted.OnProgress = std::bind_front(&Progress::show, &Meter);
-    if (Given.IsVerbose)
-      Wanted.OnVerbose = std::bind_front(&Progress::say, &Meter);
-    if (llvm::Error Failure =
-            compile::compileAll(Wanted).moveInto(Current.Compiled))
-      return Failure;
-  }
+  if (llvm::Error Failure = compileInputs().moveInto(Current.Compiled))
+    return Failure;
 
   std::string Here = report::canonicalPath(".");
   for (const compile::FileResult &File : Current.Compiled.Files) {

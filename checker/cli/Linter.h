@@ -40,14 +40,15 @@ public:
 
   /// For the first path that was named, or else the working directory.
   llvm::Expected<const config::Configuration &> leadingConfiguration();
-  /// What to compile, with the flags of the configuration files.
-  compile::Request request();
 
   /// Fills in only what parsing tells.
   llvm::Expected<Pass> parse();
   llvm::Expected<Pass> lint();
 
 private:
+  /// What to compile, with the flags of the configuration files.
+  compile::Request request();
+  llvm::Expected<compile::Compilation> compileInputs();
   llvm::Error analyse(Pass &Current);
   llvm::Error applyGates(Pass &Current,
                          const std::optional<report::Baseline> &Accepted) const;

@@ -39,6 +39,9 @@ struct Flags {
       cl::desc("<file or directory>... [-- <nvcc or clang flags>]"),
       cl::cat(compileCategory())};
 
+  Switch SkipNonCuda{"skip-non-cuda", cl::cat(compileCategory()),
+                     cl::desc("Pass over named files that do not use CUDA")};
+
   cl::list<std::string> Checks{
       "checks", cl::value_desc("globs"), cl::cat(Checking),
       cl::desc("Checks to add, or with '-' to remove, such as\n"
@@ -163,6 +166,7 @@ Options Flags::toOptions() const {
   Options Result;
   Result.Inputs = requestFromOptions();
   Result.Inputs.Paths.assign(Paths.begin(), Paths.end());
+  Result.SkipsNonCuda = SkipNonCuda;
   Result.Config = {ConfigFile, Config, llvm::join(Checks, ","),
                    IfGiven(HeaderFilter), IfGiven(ExcludeHeaderFilter)};
   Result.ListsChecks = ListChecks;

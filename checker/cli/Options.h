@@ -14,6 +14,7 @@ enum class Format : uint8_t { Text, Json, Sarif, GitHub };
 
 struct Options {
   compile::Request Inputs;
+  bool SkipsNonCuda = false;
   config::Overrides Config;
 
   bool ListsChecks = false;
