@@ -63,6 +63,11 @@ static cl::opt<unsigned> FileSizeLimit(
     cl::desc("The largest source or header; 0 is no limit (default: 64)"),
     cl::cat(compileCategory()));
 
+static cl::opt<unsigned> NestingLimit(
+    "nesting-limit", cl::value_desc("n"), cl::init(Defaults.Allowed.Nesting),
+    cl::desc("Operators in one expression; 0 is no limit (default: 20000)"),
+    cl::cat(compileCategory()));
+
 static cl::opt<std::string>
     CacheDirectory("cache-dir", cl::value_desc("dir"),
                    cl::desc("Where to keep parsed files between runs\n"
@@ -87,7 +92,7 @@ compile::Request requestFromOptions() {
   Wanted.Extra.Before.assign(ExtraBefore.begin(), ExtraBefore.end());
   Wanted.Extra.After.assign(ExtraAfter.begin(), ExtraAfter.end());
   Wanted.Jobs = Jobs;
-  Wanted.Allowed = {TimeLimit, MemoryLimit, FileSizeLimit};
+  Wanted.Allowed = {TimeLimit, MemoryLimit, FileSizeLimit, NestingLimit};
   Wanted.MaxContextFiles = ContextFiles;
   Wanted.UsesCache = !NoCache;
   Wanted.CacheDirectory = CacheDirectory;

@@ -31,6 +31,8 @@ struct Limits {
   unsigned Seconds = 300;
   unsigned MemoryMiB = 8192;
   unsigned FileMiB = 64;
+  /// Operators in one expression.
+  unsigned Nesting = 20000;
 };
 
 /// nvcc or clang flags to put around a file's own.

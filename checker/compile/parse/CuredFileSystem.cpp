@@ -1,6 +1,7 @@
 #include "compile/parse/CuredFileSystem.h"
 
 #include "compile/project/Paths.h"
+#include "compile/text/Expressions.h"
 #include "compile/text/LaunchBrackets.h"
 #include "compile/toolkit/Compatibility.h"
 #include "source/SourceFile.h"
@@ -13,19 +14,19 @@ using llvm::ErrorOr;
 using llvm::MemoryBuffer;
 using llvm::StringRef;
 using llvm::Twine;
-using llvm::vfs::Status;
+namespace vfs = llvm::vfs;
 namespace fs = llvm::sys::fs;
 
 namespace memlint::compile {
 namespace {
 
 /// Reads only when asked: Clang opens many headers that it then skips.
-class CuredFile : public llvm::vfs::File {
+class CuredFile : public vfs::File {
 public:
-  CuredFile(CuredFileSystem &Files, Status Found)
+  CuredFile(CuredFileSystem &Files, vfs::Status Found)
       : Files(Files), Found(std::move(Found)) {}
 
-  ErrorOr<Status> status() override { return Found; }
+  ErrorOr<vfs::Status> status() override { return Found; }
   ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &, int64_t,
                                                    bool RequiresNullTerminator,
                                                    bool) override {
@@ -39,7 +40,7 @@ public:
 
 private:
   CuredFileSystem &Files;
-  Status Found;
+  vfs::Status Found;
 };
 
 } // namespace
@@ -53,9 +54,9 @@ static bool isVirtual(StringRef Path) {
 }
 
 CuredFileSystem::CuredFileSystem(std::vector<std::string> PlatformDirectories,
-                                 unsigned MaxMiB)
-    : ProxyFileSystem(llvm::vfs::getRealFileSystem()),
-      PlatformDirectories(std::move(PlatformDirectories)), MaxMiB(MaxMiB) {}
+                                 const Limits &Allowed)
+    : ProxyFileSystem(vfs::getRealFileSystem()),
+      PlatformDirectories(std::move(PlatformDirectories)), Allowed(Allowed) {}
 
 void CuredFileSystem::addVirtualFile(StringRef Path, StringRef Bytes) {
   Texts[Path] = Bytes;
@@ -93,6 +94,12 @@ ErrorOr<StringRef> CuredFileSystem::text(StringRef Path) {
     if (!Decoded)
       return refuse("cannot read '" + Path +
                     "': " + llvm::toString(Decoded.takeError()));
+    if (size_t Most = Allowed.Nesting;
+        Most && Decoded->text().size() > Most &&
+        deepestExpression(Decoded->text()) > Most)
+      return refuse("an expression in '" + Path + "' is nested more than " +
+                        Twine(Most) + " operators deep",
+                    "raise --nesting-limit");
     Buffer =
         MemoryBuffer::getMemBufferCopy(joinLaunchBrackets(Decoded->text()));
   } else if (isAmended(Path)) {
@@ -102,25 +109,25 @@ ErrorOr<StringRef> CuredFileSystem::text(StringRef Path) {
   return Texts[Path] = Buffers.back()->getBuffer();
 }
 
-ErrorOr<Status> CuredFileSystem::virtualStatus(StringRef Path) {
+ErrorOr<vfs::Status> CuredFileSystem::virtualStatus(StringRef Path) {
   if (StringRef Name = Path; Name.consume_front(BuiltinDirectory))
     if (auto Header = builtinHeader(Name.ltrim('/')))
       addVirtualFile(Path, *Header);
   bool IsDirectory = Path == VirtualDirectory || Path == BuiltinDirectory;
   if (!IsDirectory && !Texts.contains(Path))
     return notFound();
-  return Status(Path, fs::UniqueID(UINT64_MAX, llvm::xxh3_64bits(Path)), {}, 0,
-                0, Texts.lookup(Path).size(),
-                IsDirectory ? fs::file_type::directory_file
-                            : fs::file_type::regular_file,
-                fs::all_read);
+  return vfs::Status(Path, fs::UniqueID(UINT64_MAX, llvm::xxh3_64bits(Path)),
+                     {}, 0, 0, Texts.lookup(Path).size(),
+                     IsDirectory ? fs::file_type::directory_file
+                                 : fs::file_type::regular_file,
+                     fs::all_read);
 }
 
-ErrorOr<Status> CuredFileSystem::status(const Twine &Name) {
+ErrorOr<vfs::Status> CuredFileSystem::status(const Twine &Name) {
   std::string Path = Name.str();
   if (isVirtual(Path))
     return virtualStatus(Path);
-  ErrorOr<Status> Found = ProxyFileSystem::status(Path);
+  ErrorOr<vfs::Status> Found = ProxyFileSystem::status(Path);
   if (Found && Found->isDirectory()) {
     Observed.sawPath(Path, PathKind::Directory);
     return Found;
@@ -132,7 +139,8 @@ ErrorOr<Status> CuredFileSystem::status(const Twine &Name) {
   }
   Observed.sawPath(Path, PathKind::File);
   uint64_t Size = Found->getSize();
-  if (MaxMiB && Size > uint64_t{MaxMiB} << 20)
+  if (unsigned MaxMiB = Allowed.FileMiB;
+      MaxMiB && Size > uint64_t{MaxMiB} << 20)
     return refuse("'" + Path + "' is larger than " + Twine(MaxMiB) + " MiB",
                   "raise --file-size-limit");
   if (!isPlatformFile(Path) || isAmended(Path)) {
@@ -142,13 +150,13 @@ ErrorOr<Status> CuredFileSystem::status(const Twine &Name) {
     Size = Text->size();
   }
   // Without times, precompiled headers survive a reinstalled toolkit.
-  return Status(Path, Found->getUniqueID(), {}, 0, 0, Size, Found->getType(),
-                Found->getPermissions());
+  return vfs::Status(Path, Found->getUniqueID(), {}, 0, 0, Size,
+                     Found->getType(), Found->getPermissions());
 }
 
-ErrorOr<std::unique_ptr<llvm::vfs::File>>
+ErrorOr<std::unique_ptr<vfs::File>>
 CuredFileSystem::openFileForRead(const Twine &Path) {
-  ErrorOr<Status> Found = status(Path);
+  ErrorOr<vfs::Status> Found = status(Path);
   if (!Found)
     return Found.getError();
   if (Found->isDirectory())

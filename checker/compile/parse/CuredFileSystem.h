@@ -5,6 +5,7 @@
 #ifndef MEMLINT_COMPILE_PARSE_CUREDFILESYSTEM_H
 #define MEMLINT_COMPILE_PARSE_CUREDFILESYSTEM_H
 
+#include "compile/Compile.h"
 #include "compile/cache/Observations.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -14,9 +15,9 @@ namespace memlint::compile {
 
 class CuredFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
-  /// Files below PlatformDirectories need no cure. MaxMiB may be 0.
+  /// Files below PlatformDirectories need no cure.
   CuredFileSystem(std::vector<std::string> PlatformDirectories,
-                  unsigned MaxMiB);
+                  const Limits &Allowed);
 
   /// Bytes must outlive the parse, and a source must end before a zero byte.
   void addVirtualFile(llvm::StringRef Path, llvm::StringRef Bytes);
@@ -42,7 +43,7 @@ private:
   std::error_code refuse(const llvm::Twine &Why, llvm::StringRef Remedy = "");
 
   std::vector<std::string> PlatformDirectories;
-  unsigned MaxMiB;
+  Limits Allowed;
   llvm::StringMap<llvm::StringRef> Texts;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
 };

@@ -14,7 +14,7 @@ namespace memlint::compile {
 struct ParseSettings {
   /// Each was built on those before it.
   std::vector<llvm::StringRef> Precompiled;
-  unsigned FileMiB = 0;
+  Limits Allowed;
   /// The process ends next, so freeing the AST would only take time.
   bool MayLeak = false;
 };

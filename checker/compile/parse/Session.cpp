@@ -16,7 +16,7 @@ std::string precompiledPath(size_t Index) {
 
 Session::Session(const ClangArguments &Arguments, const ParseSettings &Settings)
     : Files(llvm::makeIntrusiveRefCnt<CuredFileSystem>(
-          Arguments.PlatformDirectories, Settings.FileMiB)),
+          Arguments.PlatformDirectories, Settings.Allowed)),
       Arguments(Arguments), Settings(Settings) {
   for (auto [Index, Bytes] : llvm::enumerate(Settings.Precompiled))
     Files->addVirtualFile(precompiledPath(Index), Bytes);

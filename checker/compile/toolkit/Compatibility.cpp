@@ -30,12 +30,14 @@ struct Amendment {
   StringRef Landmark;
   StringRef Marker;
   StringRef Addition;
+  /// A header with this text needs no addition.
+  StringRef Unless = "";
 };
 
 constexpr Amendment Amendments[] = {
     {"cuda_runtime_api.h", "", "", "#include <cuda_memlint_old_runtime.h>"},
     {"driver_types.h", "struct __device_builtin__ cudaDeviceProp", ";",
-     "#include <cuda_memlint_old_properties.h>"},
+     "#include <cuda_memlint_old_properties.h>", " clockRate;"},
     {"cuda.h", "", "", "#include <cuda_memlint_old_driver.h>"},
 };
 
@@ -59,7 +61,8 @@ bool isAmended(StringRef Path) {
 std::string amend(StringRef Path, StringRef Text) {
   std::string Amended = Text.str();
   for (const Amendment &Each : Amendments) {
-    if (Each.FileName != path::filename(Path))
+    if (Each.FileName != path::filename(Path) ||
+        (!Each.Unless.empty() && Text.contains(Each.Unless)))
       continue;
     size_t At = Each.Landmark.empty()
                     ? Amended.size()

@@ -42,7 +42,7 @@ static void becomeWorker(const Limits &Allowed, pid_t Parent) {
 
   limit(RLIMIT_CORE, 0);
   // How deeply code may nest should not depend on the user's shell.
-  limit(RLIMIT_STACK, 8 * MiB);
+  limit(RLIMIT_STACK, 64 * MiB);
   // AddressSanitizer reserves terabytes.
   if (Allowed.MemoryMiB && !LLVM_ADDRESS_SANITIZER_BUILD)
     limit(RLIMIT_DATA, Allowed.MemoryMiB * MiB);

@@ -65,8 +65,9 @@ std::optional<ParseResult> Scheduler::prepare(const Job &Work, Task &Prepared) {
       "unit " +
       hashOf({UnitBuildHash, Prepared.Arguments.hash(), Work.Path,
               Source->text(),
-              llvm::formatv("{0} {1} {2}", Work.PosesAsNvcc, Work.Cuda->Version,
-                            Wanted.Allowed.FileMiB)
+              llvm::formatv("{0} {1} {2} {3}", Work.PosesAsNvcc,
+                            Work.Cuda->Version, Wanted.Allowed.FileMiB,
+                            Wanted.Allowed.Nesting)
                   .str()});
   if (auto Cached = fetch(Work, Prepared.Key))
     return Cached;
@@ -124,7 +125,7 @@ ParseResult Scheduler::parse(const HeaderNeed &Need) {
   auto ParseOn = [&](const PrecompiledHeader *Header) {
     return parseFile(*Need.Work, *Need.Arguments,
                      {Header ? Header->chain() : std::vector<StringRef>(),
-                      Wanted.Allowed.FileMiB, Workers.forks()},
+                      Wanted.Allowed, Workers.forks()},
                      Find);
   };
   ParseResult Result = ParseOn(Need.Best);

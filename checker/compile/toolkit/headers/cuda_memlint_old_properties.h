@@ -1,6 +1,5 @@
 /* The fields that CUDA 13 removed. This text stands inside cudaDeviceProp. */
 
-#if !defined(CUDART_VERSION) || CUDART_VERSION >= 13000
 int clockRate;
 int computeMode;
 int cooperativeMultiDeviceLaunch;
@@ -9,4 +8,3 @@ int kernelExecTimeoutEnabled;
 int maxTexture1DLinear;
 int memoryClockRate;
 int singleToDoublePrecisionPerfRatio;
-#endif

@@ -11,11 +11,6 @@ extern "C" {
 #define __CUDA_MEMLINT_DEFAULT(__value)
 #endif
 
-__CUDA_MEMLINT_OVERLOAD cudaError_t cudaGraphInstantiate(cudaGraphExec_t *,
-                                                         cudaGraph_t,
-                                                         cudaGraphNode_t *,
-                                                         void *, size_t);
-
 #if CUDART_VERSION >= 13000
 cudaError_t cudaThreadSynchronize(void);
 cudaError_t cudaThreadExit(void);
