@@ -1,7 +1,8 @@
 # Defaults that the preset and pip's build share. Included before project();
 # whatever the user has chosen stands.
 
-if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+# scikit-build-core sets CXX by itself, to the compiler that built Python.
+if(NOT CMAKE_CXX_COMPILER AND (SKBUILD OR NOT DEFINED ENV{CXX}))
   find_program(MEMLINT_CLANG clang-22)
   find_program(MEMLINT_CLANGXX clang++-22)
   if(MEMLINT_CLANG AND MEMLINT_CLANGXX)
