@@ -9,3 +9,4 @@ if(unit_tests)
 endif()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+add_subdirectory(fuzz)
