@@ -1,6 +1,8 @@
 #include "cli/ClangDatabase.h"
 
+#include "compile/toolkit/Compatibility.h"
 #include "report/FileUpdate.h"
+#include "report/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
@@ -9,8 +11,39 @@ namespace memlint::cli {
 
 namespace fs = llvm::sys::fs;
 
-/// Beside the database, whose format has no room for such a mark.
-static constexpr llvm::StringLiteral MarkName = "/.written-by-cuda-memlint";
+/// Beside the database. It also marks the database as one of ours.
+static constexpr llvm::StringLiteral HeaderFolder = "/cuda-memlint-include";
+
+/// What nvcc declares and Clang does not, as far as a plain header can tell it.
+static constexpr llvm::StringLiteral ForcedHeaders[] = {
+    "cuda_memlint_prelude.h", "cuda_memlint_old_runtime.h"};
+static constexpr llvm::StringLiteral FallbackHeaders[] = {
+    "curand_mtgp32_kernel.h", "texture_fetch_functions.h"};
+
+static void addCompatibility(const std::string &Headers,
+                             std::vector<std::string> &Arguments) {
+  auto Wrapper = llvm::find(Arguments, "__clang_cuda_runtime_wrapper.h");
+  if (Wrapper == Arguments.end())
+    return;
+  std::vector<std::string> Added = {"-idirafter", Headers,
+                                    "-D__CUDA_MEMLINT_MANAGED=\"managed\""};
+  for (llvm::StringRef Name : ForcedHeaders)
+    llvm::append_values(Added, "-include", Name.str());
+  Arguments.insert(std::next(Wrapper), Added.begin(), Added.end());
+}
+
+static llvm::Error writeHeaders(const std::string &Headers) {
+  if (std::error_code Failure = fs::create_directories(Headers))
+    return llvm::createFileError(Headers, Failure);
+  for (llvm::StringRef Name : llvm::concat<const llvm::StringLiteral>(
+           ForcedHeaders, FallbackHeaders)) {
+    std::string Path = Headers + "/" + Name.str();
+    if (llvm::Error Failure = report::writeAtomically(
+            Path, compile::builtinHeader(Name).value_or("")))
+      return llvm::createFileError(Path, std::move(Failure));
+  }
+  return llvm::Error::success();
+}
 
 static llvm::Expected<std::string>
 toJson(llvm::ArrayRef<compile::ClangCommand> Commands) {
@@ -30,22 +63,22 @@ toJson(llvm::ArrayRef<compile::ClangCommand> Commands) {
 llvm::Expected<size_t> exportCompileCommands(const compile::Request &Wanted,
                                              llvm::StringRef Folder) {
   std::string Path = (Folder + "/compile_commands.json").str();
-  std::string Mark = (Folder + MarkName).str();
-  if (fs::exists(Path) && !fs::exists(Mark))
+  std::string Headers = report::canonicalPath((Folder + HeaderFolder).str());
+  if (fs::exists(Path) && !fs::exists(Headers))
     return llvm::createStringError(
         Path + ": not overwritten: another tool wrote it; name a new folder");
 
   auto Commands = compile::translateCommands(Wanted);
   if (!Commands)
     return Commands.takeError();
+  for (compile::ClangCommand &Command : *Commands)
+    addCompatibility(Headers, Command.Arguments);
   llvm::Expected<std::string> Text = toJson(*Commands);
   if (!Text)
     return Text.takeError();
 
-  if (std::error_code Failure = fs::create_directories(Folder))
-    return llvm::createFileError(Folder, Failure);
-  if (llvm::Error Failure = report::writeAtomically(Mark, ""))
-    return llvm::createFileError(Mark, std::move(Failure));
+  if (llvm::Error Failure = writeHeaders(Headers))
+    return Failure;
   if (llvm::Error Failure = report::writeAtomically(Path, *Text))
     return llvm::createFileError(Path, std::move(Failure));
   return Commands->size();

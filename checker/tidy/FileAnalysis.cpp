@@ -8,6 +8,7 @@
 #include "tidy/ParseFlags.h"
 
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
+#include "clang/Lex/Preprocessor.h"
 
 namespace memlint::tidy {
 
@@ -75,7 +76,9 @@ void analyse(const ClangTidyContext &Context, const clang::Preprocessor &Parse,
   compile::FileResult File = compile::compileInProcess(
       Context.getCurrentFile(), recoverFlags(Parse),
       report::canonicalPath(Context.getCurrentBuildDirectory()));
-  if (File.Outcome != compile::Status::Analysed)
+  // When clang-tidy's own parse has failed, the user already knows.
+  if (File.Outcome != compile::Status::Analysed &&
+      (!File.Unit || !Parse.getDiagnostics().hasErrorOccurred()))
     Result.Problems.push_back(
         {File.First.Path, File.First.Line, File.First.Column,
          (File.Unit ? "only partly analysed: " : "not analysed: ") +

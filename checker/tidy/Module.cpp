@@ -18,8 +18,7 @@ namespace {
 
 class MemlintCheck : public clang::tidy::ClangTidyCheck {
 public:
-  MemlintCheck(llvm::StringRef Name, ClangTidyContext *Context)
-      : ClangTidyCheck(Name, Context), Name(Name), Context(*Context) {}
+  MemlintCheck(llvm::StringRef Name, ClangTidyContext *Context);
 
   void registerPPCallbacks(const clang::SourceManager &,
                            clang::Preprocessor *Main,
@@ -55,6 +54,16 @@ public:
 
 } // namespace
 
+MemlintCheck::MemlintCheck(llvm::StringRef Name, ClangTidyContext *Context)
+    : ClangTidyCheck(Name, Context), Name(Name), Context(*Context) {
+  // `--verify-config` knows the options that constructors have asked for.
+  if (llvm::StringSet<> *Asked = Context->getOptionsCollector()) {
+    Asked->insert(config::FixNotesOption.Key);
+    for (const checks::OptionInfo &Option : checks::allOptions())
+      Asked->insert(Option.Key);
+  }
+}
+
 bool MemlintCheck::isFirstEnabled() const {
   for (const checks::CheckInfo &Check : checks::allChecks())
     if (Context.isCheckEnabled(Check.Name))
@@ -64,16 +73,10 @@ bool MemlintCheck::isFirstEnabled() const {
 
 void MemlintCheck::storeOptions(
     clang::tidy::ClangTidyOptions::OptionMap &Stored) {
-  std::vector<checks::OptionInfo> Known = checks::allOptions();
-  Known.push_back(config::FixNotesOption);
   const auto &Given = Context.getOptions().CheckOptions;
-  for (const checks::OptionInfo &Option : Known) {
-    // `--verify-config` knows the options that have been asked for.
-    if (llvm::StringSet<> *Asked = Context.getOptionsCollector())
-      Asked->insert(Option.Key);
+  for (const checks::OptionInfo &Option : checks::allOptions())
     Stored[Option.Key] =
         Given.contains(Option.Key) ? Given.lookup(Option.Key) : Option.Default;
-  }
 }
 
 /// Also opens a header that only the host side includes.

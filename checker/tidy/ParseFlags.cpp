@@ -22,6 +22,13 @@ static bool belongsToCompiler(const HeaderSearchOptions::Entry &Folder,
            Path == "/usr/local/include"));
 }
 
+/// `--export-compile-commands` adds these; the second parse has its own.
+static bool isCompatibility(llvm::StringRef Name) {
+  return Name.ends_with("/cuda-memlint-include") ||
+         Name.starts_with("cuda_memlint_") ||
+         Name.starts_with("__CUDA_MEMLINT_");
+}
+
 static llvm::StringRef flagFor(clang::frontend::IncludeDirGroup Group) {
   switch (Group) {
   case clang::frontend::Quoted:
@@ -39,7 +46,7 @@ static void addIncludeFolders(const HeaderSearchOptions &Search,
                               std::vector<std::string> &Flags) {
   bool HasToolkit = false;
   for (const HeaderSearchOptions::Entry &Folder : Search.UserEntries) {
-    if (belongsToCompiler(Folder, Search))
+    if (belongsToCompiler(Folder, Search) || isCompatibility(Folder.Path))
       continue;
     if (!HasToolkit &&
         llvm::sys::fs::exists(Folder.Path + "/crt/host_config.h") &&
@@ -76,9 +83,11 @@ std::vector<std::string> recoverFlags(const clang::Preprocessor &Parse) {
   addIncludeFolders(Parse.getHeaderSearchInfo().getHeaderSearchOpts(), Flags);
   const clang::PreprocessorOptions &Options = Parse.getPreprocessorOpts();
   for (const auto &[Macro, IsUndefined] : Options.Macros)
-    Flags.push_back((IsUndefined ? "-U" : "-D") + Macro);
+    if (!isCompatibility(Macro))
+      Flags.push_back((IsUndefined ? "-U" : "-D") + Macro);
   for (const std::string &Header : Options.Includes)
-    if (!Header.ends_with("__clang_cuda_runtime_wrapper.h"))
+    if (!Header.ends_with("__clang_cuda_runtime_wrapper.h") &&
+        !isCompatibility(Header))
       llvm::append_values(Flags, "-include", Header);
   return Flags;
 }
