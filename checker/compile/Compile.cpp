@@ -193,6 +193,10 @@ Expected<Compilation> compileAll(const Request &Wanted) {
     Current.Files[Path].Result = {.Path = Path, .First = {.Cause = Reason}};
   for (auto &[Path, File] : Current.Files)
     Done.Files.push_back(std::move(File.Result));
+  size_t Cached =
+      llvm::count_if(Done.Files, std::mem_fn(&FileResult::WasCached));
+  Sources->explain("files: parsed " + llvm::Twine(Done.Files.size() - Cached) +
+                   ", from the cache " + llvm::Twine(Cached));
   Done.Store->trim();
   return Done;
 }
