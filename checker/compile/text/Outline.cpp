@@ -43,38 +43,63 @@ static bool startsDefinition(StringRef Rest) {
          (Rest.starts_with(':') && !Rest.starts_with("::"));
 }
 
-static void readIncludes(StringRef Source, StringRef Masked, Outline &Result) {
-  bool IsLeading = true;
+static bool configuresLibrary(StringRef Macro) {
+  static constexpr StringRef Prefixes[] = {
+      "CCCL_",    "CG_",      "CUB_",    "CUDA_API_",   "CUDA_ENABLE_",
+      "CUDA_NO_", "GLIBCXX_", "LIBCPP_", "LIBCUDACXX_", "THRUST_"};
+  return llvm::any_of(Prefixes, [&](StringRef Prefix) {
+    return Macro.ltrim('_').starts_with(Prefix);
+  });
+}
+
+/// Spelled is what follows `#include`, from the source and not the mask.
+static std::optional<Include> readInclude(StringRef Spelled) {
+  bool IsAngled = Spelled.consume_front("<");
+  if (!IsAngled && !Spelled.consume_front("\""))
+    return std::nullopt;
+  return Include{Spelled.split(IsAngled ? '>' : '"').first.str(), IsAngled};
+}
+
+static void readDirectives(StringRef Source, StringRef Masked,
+                           Outline &Result) {
   Masked.consume_front("\xef\xbb\xbf");
-  const char *End = Masked.end();
-  while (!(Masked = Masked.ltrim()).empty()) {
-    StringRef Line = Masked.take_until(
-        [](char Character) { return Character == '\n' || Character == '\r'; });
+  // What the first line tests: a guard, if the second line defines it.
+  StringRef FirstTest;
+  int Conditions = 0;
+  for (size_t Number = 0; !(Masked = Masked.ltrim()).empty(); ++Number) {
+    StringRef Line = Masked.take_front(Masked.find_first_of("\r\n"));
+    StringRef Spelled = Source.take_back(Masked.size()).take_front(Line.size());
     Masked = Masked.drop_front(Line.size());
-    bool IsDirective = Line.consume_front("#");
-    Line = Line.ltrim();
-    if (IsDirective && Line.consume_front("include")) {
-      Line = Line.ltrim();
-      // Masking blanked a quoted name, so read it from the source.
-      StringRef Spelled =
-          Source.take_back(End - Line.begin()).take_front(Line.size());
-      bool IsAngled = Spelled.consume_front("<");
-      if (IsAngled || Spelled.consume_front("\"")) {
-        StringRef Name = Spelled.split(IsAngled ? '>' : '"').first;
-        Result.Includes.push_back({Name.str(), IsAngled});
-        Result.UsesCuda |= isCudaHeader(Name);
-        Result.LeadingIncludes += IsLeading;
-        continue;
+    if (!Line.consume_front("#"))
+      continue;
+    StringRef Directive = Line.ltrim().take_while(isWordCharacter);
+    StringRef Rest = Line.ltrim().drop_front(Directive.size()).ltrim();
+    StringRef Macro = Rest.take_while(isWordCharacter);
+    if (Directive.starts_with("if")) {
+      ++Conditions;
+      if (Number == 0 && (Directive == "ifndef" || Rest.starts_with('!')))
+        FirstTest = Rest;
+    } else if (Directive == "endif") {
+      Conditions = std::max(Conditions - 1, 0);
+    } else if (Directive == "define" || Directive == "undef") {
+      if (Number == 1 && !Macro.empty() && FirstTest.contains(Macro))
+        Conditions = 0;
+      Result.ConfiguresLibraries |= configuresLibrary(Macro);
+    } else if (Directive == "include") {
+      if (auto Read = readInclude(Spelled.take_back(Rest.size()))) {
+        Read->IsConditional = Conditions > 0;
+        Result.UsesCuda |= isCudaHeader(Read->Name);
+        Result.LeadingIncludes += Number == Result.LeadingIncludes;
+        Result.Includes.push_back(std::move(*Read));
       }
     }
-    IsLeading = false;
   }
 }
 
 Outline outlineOf(StringRef Source) {
   Outline Result;
   std::string Masked = maskCommentsAndLiterals(Source);
-  readIncludes(Source, Masked, Result);
+  readDirectives(Source, Masked, Result);
   forEachWord(Masked, [&](StringRef Word) {
     if (isCudaName(Word))
       Result.UsesCuda = true;

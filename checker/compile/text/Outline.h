@@ -1,5 +1,5 @@
-// What a source's text shows without a parse. It ignores `#if`, so it is good
-// for choosing what to parse, and for nothing that needs to be certain.
+// What a source's text shows without a parse. It evaluates no `#if`, so it is
+// good for choosing what to parse, and for nothing that needs to be certain.
 
 #ifndef MEMLINT_COMPILE_TEXT_OUTLINE_H
 #define MEMLINT_COMPILE_TEXT_OUTLINE_H
@@ -15,6 +15,8 @@ namespace memlint::compile {
 struct Include {
   std::string Name;
   bool IsAngled = false;
+  /// It stands under an `#if` other than the include guard.
+  bool IsConditional = false;
 };
 
 struct Outline {
@@ -28,6 +30,8 @@ struct Outline {
   bool HasTextureReferences = false;
   bool TestsArchitecture = false;
   bool UsesCxx20 = false;
+  /// It sets a macro that changes the C++ library or the toolkit's.
+  bool ConfiguresLibraries = false;
 };
 
 Outline outlineOf(llvm::StringRef Source);

@@ -3,9 +3,9 @@
 #include "compile/cache/BuildHashes.h"
 #include "compile/parse/Parser.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 
 using llvm::ArrayRef;
 using llvm::MutableArrayRef;
@@ -15,7 +15,7 @@ namespace memlint::compile {
 
 /// Building a header takes longer than parsing it, so it has to serve this many
 /// files, unless the run is so small that its files are being worked on.
-static constexpr size_t FewestSharers = 3;
+static constexpr size_t FewestSharers = 4;
 static constexpr size_t LargestEditingRun = 4;
 
 std::vector<StringRef> PrecompiledHeader::chain() const {
@@ -148,60 +148,52 @@ void HeaderStore::providePreludes(MutableArrayRef<HeaderNeed> Needs) {
   }
 }
 
-/// The leading includes that are worth precompiling, up to the first that is
-/// no header of the platform.
-static std::vector<std::string> systemIncludes(const HeaderNeed &Need) {
-  auto FirstIn = [](auto &&Directories, StringRef Name) {
-    for (StringRef Directory : Directories)
-      if (std::string Path = (Directory + "/" + Name).str();
-          llvm::sys::fs::is_regular_file(Path))
-        return Path;
-    return std::string();
-  };
-  const ClangArguments &Arguments = *Need.Arguments;
-  std::vector<StringRef> System;
-  std::vector<StringRef> Project;
-  for (size_t At = 0; At + 1 < Arguments.Search.size(); At += 2)
-    (Arguments.Search[At] == "-isystem" ? System : Project)
-        .emplace_back(Arguments.Search[At + 1]);
-  llvm::append_range(System, Arguments.PlatformDirectories);
-
-  std::vector<std::string> Headers;
-  for (const std::string &Name : Need.LeadingIncludes) {
-    std::string Path = FirstIn(System, Name);
-    if (Path.empty() || !FirstIn(Project, Name).empty())
-      break;
-    if (!Need.Prelude || !Need.Prelude->FilesRead.contains(Path))
-      Headers.push_back(Name);
-  }
-  return Headers;
+/// The most popular come first, so that many files share the start of a list.
+static std::vector<std::string>
+orderedIncludes(const HeaderNeed &Need,
+                const llvm::StringMap<size_t> &Popularity) {
+  std::vector<SystemInclude> All = Need.Includes.Movable;
+  llvm::stable_sort(All, [&](const auto &First, const auto &Second) {
+    return Popularity.lookup(First.Name) > Popularity.lookup(Second.Name);
+  });
+  llvm::append_range(All, Need.Includes.Leading);
+  std::vector<std::string> Names;
+  for (SystemInclude &Each : All)
+    if (!Need.Prelude || !Need.Prelude->FilesRead.contains(Each.Path))
+      Names.push_back(std::move(Each.Name));
+  return Names;
 }
 
-void HeaderStore::provideLeadingIncludes(MutableArrayRef<HeaderNeed> Needs) {
-  // For each file, one candidate for each length of its list of includes.
-  std::vector<std::vector<Entry *>> Candidates(Needs.size());
-  std::map<const Entry *, size_t> Sharers;
-  for (auto [Need, Prefixes] : llvm::zip(Needs, Candidates)) {
-    if ((Need.Prelude && !Need.Prelude->isUsable()) ||
-        !Need.Arguments->ForcedIncludes.empty())
+void HeaderStore::provideIncludes(MutableArrayRef<HeaderNeed> Needs) {
+  llvm::StringMap<size_t> Popularity;
+  for (const HeaderNeed &Need : Needs)
+    for (const SystemInclude &Each : Need.Includes.Movable)
+      ++Popularity[Each.Name];
+
+  // For each length, the files that have each start of that length.
+  std::vector<llvm::MapVector<Entry *, std::vector<size_t>>> Sharers;
+  for (auto [Place, Need] : llvm::enumerate(Needs)) {
+    if (Need.Prelude && !Need.Prelude->isUsable())
       continue;
     PrecompiledHeader Recipe{{}, *Need.Arguments, Need.Prelude};
-    for (std::string &Name : systemIncludes(Need)) {
+    Recipe.Arguments.ForcedIncludes.clear();
+    for (std::string &Name : orderedIncludes(Need, Popularity)) {
       Recipe.Headers.push_back(std::move(Name));
-      Prefixes.push_back(&entryFor(Recipe));
-      ++Sharers[Prefixes.back()];
+      Sharers.resize(std::max(Sharers.size(), Recipe.Headers.size()));
+      Sharers[Recipe.Headers.size() - 1][&entryFor(Recipe)].push_back(Place);
     }
   }
 
   bool IsEditing = Store.isEnabled() && Needs.size() <= LargestEditingRun;
   std::vector<Entry *> Wanted(Needs.size());
-  for (auto [Prefixes, Header] : llvm::zip(Candidates, Wanted)) {
-    auto Longest = llvm::find_if(llvm::reverse(Prefixes), [&](Entry *Prefix) {
-      return IsEditing || Sharers[Prefix] >= FewestSharers || load(*Prefix);
-    });
-    if (Longest != Prefixes.rend())
-      Header = *Longest;
-  }
+  for (auto &OfOneLength : llvm::reverse(Sharers))
+    for (auto &[Header, Places] : OfOneLength) {
+      llvm::erase_if(Places, [&](size_t Place) { return Wanted[Place]; });
+      if (!Places.empty() &&
+          (IsEditing || Places.size() >= FewestSharers || load(*Header)))
+        for (size_t Place : Places)
+          Wanted[Place] = Header;
+    }
   obtain(Wanted);
   for (auto [Need, Header] : llvm::zip(Needs, Wanted))
     if (Header && Header->second.isUsable())
@@ -210,7 +202,7 @@ void HeaderStore::provideLeadingIncludes(MutableArrayRef<HeaderNeed> Needs) {
 
 void HeaderStore::provide(MutableArrayRef<HeaderNeed> Needs) {
   providePreludes(Needs);
-  provideLeadingIncludes(Needs);
+  provideIncludes(Needs);
 }
 
 } // namespace memlint::compile

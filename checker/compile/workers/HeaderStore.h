@@ -2,7 +2,7 @@
 //
 //   1. The prelude: what nvcc includes by itself. It is built without the
 //      project's include folders, so a project's own cuda.h cannot get into it.
-//   2. On top of that, the system headers that the file starts with.
+//   2. On top of that, system headers that the file includes.
 
 #ifndef MEMLINT_COMPILE_WORKERS_HEADERSTORE_H
 #define MEMLINT_COMPILE_WORKERS_HEADERSTORE_H
@@ -11,6 +11,7 @@
 #include "compile/cache/Observations.h"
 #include "compile/parse/ClangArguments.h"
 #include "compile/workers/Pool.h"
+#include "compile/workers/SystemIncludes.h"
 
 #include <map>
 
@@ -38,10 +39,10 @@ struct PrecompiledHeader {
 struct HeaderNeed {
   const Job *Work = nullptr;
   const ClangArguments *Arguments = nullptr;
-  std::vector<std::string> LeadingIncludes;
+  SystemIncludes Includes;
   /// Null unless the file is CUDA.
   const PrecompiledHeader *Prelude = nullptr;
-  /// The leading includes, or else the prelude.
+  /// Some of its includes, or else the prelude.
   const PrecompiledHeader *Best = nullptr;
 };
 
@@ -65,7 +66,7 @@ private:
   bool load(Entry &Wanted);
   void obtain(llvm::ArrayRef<Entry *> Wanted);
   void providePreludes(llvm::MutableArrayRef<HeaderNeed> Needs);
-  void provideLeadingIncludes(llvm::MutableArrayRef<HeaderNeed> Needs);
+  void provideIncludes(llvm::MutableArrayRef<HeaderNeed> Needs);
 
   const Cache &Store;
   const Pool &Workers;

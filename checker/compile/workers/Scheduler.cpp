@@ -2,13 +2,10 @@
 
 #include "compile/cache/BuildHashes.h"
 #include "compile/parse/Parser.h"
-#include "compile/project/Paths.h"
-#include "compile/text/Outline.h"
 #include "source/SourceFile.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 
 using llvm::StringRef;
 namespace fs = llvm::sys::fs;
@@ -18,7 +15,6 @@ namespace memlint::compile {
 struct Scheduler::Task {
   ClangArguments Arguments;
   std::string Key;
-  std::vector<std::string> LeadingIncludes;
 };
 
 static std::optional<Problem> whyUnreadable(StringRef Path, unsigned MaxMiB) {
@@ -31,21 +27,6 @@ static std::optional<Problem> whyUnreadable(StringRef Path, unsigned MaxMiB) {
     return Problem{.Cause = llvm::formatv("it is larger than {0} MiB", MaxMiB),
                    .Remedy = "raise --file-size-limit"};
   return std::nullopt;
-}
-
-/// Stops at a quoted name that is a file beside the source.
-static std::vector<std::string> leadingIncludes(StringRef Path,
-                                                StringRef Text) {
-  Outline Shown = outlineOf(Text);
-  std::vector<std::string> Names;
-  for (const Include &Each :
-       llvm::ArrayRef(Shown.Includes).take_front(Shown.LeadingIncludes)) {
-    if (!Each.IsAngled &&
-        fs::exists(absolutePath(Each.Name, llvm::sys::path::parent_path(Path))))
-      break;
-    Names.push_back(Each.Name);
-  }
-  return Names;
 }
 
 /// Gives the result when no parse is needed or possible.
@@ -69,10 +50,7 @@ std::optional<ParseResult> Scheduler::prepare(const Job &Work, Task &Prepared) {
                             Work.Cuda->Version, Wanted.Allowed.FileMiB,
                             Wanted.Allowed.Nesting)
                   .str()});
-  if (auto Cached = fetch(Work, Prepared.Key))
-    return Cached;
-  Prepared.LeadingIncludes = leadingIncludes(Work.Path, Source->text());
-  return std::nullopt;
+  return fetch(Work, Prepared.Key);
 }
 
 // A stored unit is the result, then the keys of the observations that its
@@ -129,9 +107,9 @@ ParseResult Scheduler::parse(const HeaderNeed &Need) {
                      Find);
   };
   ParseResult Result = ParseOn(Need.Best);
-  // The file includes the precompiled headers again, which breaks one that has
-  // no guard.
-  if (Result.HasLibraryErrors && Need.Best != Need.Prelude)
+  // The errors may come from headers that were loaded early, or that have no
+  // guard and are included again.
+  if (Result.Errors && Need.Best != Need.Prelude)
     return ParseOn(Need.Prelude);
   return Result;
 }
@@ -153,7 +131,7 @@ std::vector<ParseResult> Scheduler::run(llvm::ArrayRef<Job> Jobs) {
       advance(Work);
     } else {
       Needs.push_back(
-          {&Work, &Prepared.Arguments, std::move(Prepared.LeadingIncludes)});
+          {&Work, &Prepared.Arguments, Scanner.scan(Work, Prepared.Arguments)});
     }
   }
 

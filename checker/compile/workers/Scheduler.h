@@ -14,7 +14,8 @@ public:
   Scheduler(const Request &Wanted, Tree &Project, const Cache &Store,
             const Pool &Workers, std::string ClangResources)
       : Wanted(Wanted), Project(Project), Store(Store), Workers(Workers),
-        Builder(std::move(ClangResources)), Headers(Store, Workers) {}
+        Builder(std::move(ClangResources)), Scanner(Project),
+        Headers(Store, Workers) {}
 
   /// One result for each job, in their order.
   std::vector<ParseResult> run(llvm::ArrayRef<Job> Jobs);
@@ -33,6 +34,7 @@ private:
   const Cache &Store;
   const Pool &Workers;
   ArgumentBuilder Builder;
+  SystemIncludeScanner Scanner;
   HeaderStore Headers;
   size_t Done = 0;
   size_t Total = 0;

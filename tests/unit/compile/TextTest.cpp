@@ -17,6 +17,16 @@ TEST(Outline, CountsIncludesUpToTheFirstOtherLine) {
   EXPECT_EQ(Shown.LeadingIncludes, 2U);
 }
 
+TEST(Outline, AGuardIsNoCondition) {
+  Outline Shown = outlineOf("#ifndef A_H\n#define A_H\n#include <a>\n"
+                            "#ifndef B\n#define B\n#include <b>\n#endif\n"
+                            "#include <c>\n#endif\n");
+  ASSERT_EQ(Shown.Includes.size(), 3U);
+  EXPECT_FALSE(Shown.Includes[0].IsConditional);
+  EXPECT_TRUE(Shown.Includes[1].IsConditional);
+  EXPECT_FALSE(Shown.Includes[2].IsConditional);
+}
+
 TEST(Outline, SeesCudaOnlyInCode) {
   EXPECT_TRUE(outlineOf("int x = cudaFree(p);").UsesCuda);
   EXPECT_TRUE(outlineOf("#include <thrust/sort.h>").UsesCuda);
