@@ -105,31 +105,38 @@ void Run::foldFragments() {
 }
 
 bool Run::addContext(size_t Budget) {
-  std::vector<std::string> Frontier;
-  llvm::append_range(Frontier, llvm::make_first_range(Files));
+  // Each file to search from, and whether it was reached from a `main`.
+  std::map<std::string, bool> Frontier;
+  llvm::StringSet<> Known;
+  for (const auto &[Path, File] : Files) {
+    Frontier[Path] = false;
+    Known.insert(Path);
+  }
+  if (llvm::all_of(Sources.Project.sources(),
+                   [&](StringRef Path) { return Known.contains(Path); }))
+    return true;
   bool IsComplete = true;
   while (!Frontier.empty() && IsComplete) {
-    std::vector<std::string> Partners;
-    llvm::StringSet<> Chosen;
-    auto Loaded = [&](StringRef Path) {
-      return Files.contains(Path) || Chosen.contains(Path);
-    };
-    for (const std::string &Path : Frontier) {
+    std::map<std::string, bool> Next;
+    for (const auto &[Path, FromMain] : Frontier) {
       const ParsedFile &File = Files[Path];
       if (!File.Result.Unit || !IsComplete)
         continue;
-      for (std::string &Partner :
-           findPartners(File.Result, File.Included, Sources, Loaded)) {
-        if (Loaded(Partner) || !(IsComplete = Partners.size() < Budget))
+      bool HasMain = FromMain || definesMain(*File.Result.Unit);
+      for (const std::string &Partner :
+           findPartners(File.Result, HasMain, Known, Sources)) {
+        if (llvm::is_contained(File.Included, Partner) ||
+            !Known.insert(Partner).second ||
+            !(IsComplete = Next.size() < Budget))
           continue;
-        Sources.explain(Partner + ": read as context for " + Path);
-        Chosen.insert(Partner);
-        Partners.push_back(std::move(Partner));
+        Sources.explain(llvm::Twine(Partner) + ": read as context for " + Path);
+        Next[Partner] = HasMain;
       }
     }
-    Budget -= Partners.size();
-    parse(Partners, /*AsContext=*/true);
-    Frontier = std::move(Partners);
+    Budget -= Next.size();
+    parse(llvm::to_vector_of<std::string>(llvm::make_first_range(Next)),
+          /*AsContext=*/true);
+    Frontier = std::move(Next);
   }
   if (!IsComplete)
     Sources.explain("there is more context than --context-files allows");
@@ -138,8 +145,8 @@ bool Run::addContext(size_t Budget) {
 
 bool Run::hasAllCudaSources() {
   Tree &Project = Sources.Project;
-  return llvm::none_of(Project.files(), [&](const std::string &Path) {
-    return sourceLanguage(Path) && !Files.contains(Path) &&
+  return llvm::none_of(Project.sources(), [&](StringRef Path) {
+    return !Files.contains(Path) &&
            (!Sources.Commands || Sources.commandFor(Path)) &&
            !Files.contains(resolvedPath(Path)) && Project.usesCuda(Path);
   });

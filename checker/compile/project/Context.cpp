@@ -3,70 +3,75 @@
 #include "compile/project/Paths.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/Path.h"
 
 using llvm::StringRef;
-namespace path = llvm::sys::path;
 
 namespace memlint::compile {
 namespace {
 
-/// What a unit needs of other files and offers them, by unqualified name.
-struct Linkage {
-  explicit Linkage(const ir::Unit &Unit);
-
-  llvm::StringSet<> NeededFunctions;
-  llvm::StringSet<> OfferedFunctions;
-  /// Whoever names one of these may write to it.
-  llvm::StringSet<> SharedVariables;
-  bool HasMain = false;
+/// A name by which a unit may be linked with another file.
+struct Symbol {
+  enum class Role : uint8_t { Needed, Offered, Variable };
+  Role Is;
+  /// The last two parts of the qualified name. Scope may be empty.
+  StringRef Name;
+  StringRef Scope;
+  /// The header that declares it, or an empty string.
+  StringRef Header;
+  /// How far away the nearest definition of a needed function was found.
+  std::optional<std::pair<int, int>> DefinedAt;
 };
 
 } // namespace
 
-/// How many of the nearest sources are searched.
-static constexpr size_t MaxCandidates = 1000;
-
-static StringRef unqualified(StringRef Name) {
-  StringRef Last = Name.substr(Name.rfind(':') + 1).ltrim('~');
-  // An operator is found through the class that it belongs to.
-  if (Last.starts_with("operator") && Name.consume_back(("::" + Last).str()))
-    return unqualified(Name);
-  return Last;
+static StringRef takeLastPart(StringRef &Qualified) {
+  StringRef Last = Qualified.substr(Qualified.rfind(':') + 1);
+  Qualified = Qualified.drop_back(Last.size()).rtrim(':');
+  return Last.ltrim('~');
 }
 
-Linkage::Linkage(const ir::Unit &Unit) {
-  for (const ir::Function &Each : Unit.Functions)
-    HasMain |= Each.IsMain && Each.isDefined();
+static std::vector<Symbol> symbolsOf(const ir::Unit &Unit) {
+  auto HeaderAt = [&](uint32_t File) {
+    return File < Unit.Files.size() && File != 0 &&
+                   !sourceLanguage(Unit.Files[File])
+               ? StringRef(Unit.Files[File])
+               : StringRef();
+  };
+  std::vector<Symbol> Symbols;
+  auto Add = [&](Symbol::Role Is, StringRef Qualified, uint32_t DeclaredIn) {
+    StringRef Name = takeLastPart(Qualified);
+    // An operator is found through the class that it belongs to.
+    if (Name.starts_with("operator"))
+      Name = takeLastPart(Qualified);
+    StringRef Scope = takeLastPart(Qualified);
+    Symbols.push_back({Is, Name, Scope, HeaderAt(DeclaredIn)});
+  };
   for (const ir::Function &Each : Unit.Functions) {
     if (Each.IsLibrary || Each.IsInternal || Each.IsMain)
       continue;
     if (!Each.isDefined())
-      NeededFunctions.insert(unqualified(Each.Name));
-    else if (!Each.IsInline)
-      OfferedFunctions.insert(unqualified(Each.Name));
+      Add(Symbol::Role::Needed, Each.Name, Each.DeclaredIn);
+    else if (!Each.IsInline && HeaderAt(Each.Where.File).empty())
+      Add(Symbol::Role::Offered, Each.Name, Each.DeclaredIn);
   }
   for (const ir::Global &Each : Unit.Globals)
     if (!Each.IsInternal && !Each.IsConst && !Each.IsDefined)
-      SharedVariables.insert(unqualified(Each.Name));
-  // The files that `main` calls into are the ones that could call back.
-  if (HasMain)
-    OfferedFunctions.clear();
+      Add(Symbol::Role::Variable, Each.Name, Each.DeclaredIn);
+  return Symbols;
 }
 
-static bool overlap(const llvm::StringSet<> &Few,
-                    const llvm::StringSet<> &Many) {
-  return llvm::any_of(Few.keys(),
-                      [&](StringRef Name) { return Many.contains(Name); });
+bool definesMain(const ir::Unit &Unit) {
+  return llvm::any_of(Unit.Functions, [](const ir::Function &Each) {
+    return Each.IsMain && Each.isDefined();
+  });
 }
 
-static bool completes(const NameUses &Other, const Linkage &Own) {
-  return overlap(Own.NeededFunctions, Other.Defined) ||
-         overlap(Own.SharedVariables, Other.Mentioned) ||
-         llvm::any_of(Own.OfferedFunctions.keys(), [&](StringRef Name) {
-           return Other.Mentioned.contains(Name) &&
-                  !Other.Defined.contains(Name);
-         });
+static bool isCounterpart(const NameUses &Other, const Symbol &Own) {
+  bool Defines = Other.Defined.contains(Own.Name);
+  if (Own.Is == Symbol::Role::Needed)
+    return Defines &&
+           (Own.Scope.empty() || Other.Mentioned.contains(Own.Scope));
+  return !Defines && Other.Mentioned.contains(Own.Name);
 }
 
 static bool sharesTarget(const FileResult &File, const Command *Other) {
@@ -75,44 +80,57 @@ static bool sharesTarget(const FileResult &File, const Command *Other) {
          });
 }
 
-std::vector<std::string>
-findPartners(const FileResult &File, llvm::ArrayRef<std::string> Included,
-             Inputs &Sources, llvm::function_ref<bool(StringRef)> Loaded) {
-  Linkage Own(*File.Unit);
-  if (Own.NeededFunctions.empty() && Own.OfferedFunctions.empty() &&
-      Own.SharedVariables.empty())
+std::vector<std::string> findPartners(const FileResult &File, bool HasMain,
+                                      const llvm::StringSet<> &Known,
+                                      Inputs &Sources) {
+  std::vector<Symbol> Symbols = symbolsOf(*File.Unit);
+  // Whatever else belongs to the program is reached from `main`.
+  if (HasMain)
+    llvm::erase_if(Symbols, [](const Symbol &Each) {
+      return Each.Is == Symbol::Role::Offered;
+    });
+  if (Symbols.empty())
     return {};
 
   Tree &Project = Sources.Project;
-  auto SharesHeader = [&](StringRef Other) {
-    llvm::StringSet<> Closure = Project.includeClosure(Other);
-    return !Closure.contains(File.Path) &&
-           llvm::any_of(Included,
-                        [&](StringRef Path) { return Closure.contains(Path); });
-  };
+  bool IsBuilt = Sources.commandFor(File.Path);
   std::vector<std::string> Partners;
-  for (StringRef Other : Project.sourcesNear(File.Path, MaxCandidates)) {
+  for (StringRef Other : Project.sourcesNear(File.Path)) {
     const Command *Listed = Sources.commandFor(Other);
     // What the build leaves out is no part of a program that it builds.
-    if (Loaded(Other) || Sources.excludes(Other) ||
-        llvm::is_contained(Included, Other) ||
-        (!Listed && Sources.commandFor(File.Path)))
+    if (Other == File.Path || (IsBuilt && !Listed) || Sources.excludes(Other))
       continue;
-    bool IsRelated =
-        sharesTarget(File, Listed) ||
-        (File.Targets.empty() &&
-         path::parent_path(Other) == path::parent_path(File.Path)) ||
-        (Included.size() > 1 && SharesHeader(Other));
-    if (IsRelated && !(Own.HasMain && Project.outline(Other).DefinesMain) &&
-        completes(Project.names(Other), Own))
+    std::pair<int, int> Away = distance(File.Path, Other);
+    bool IsNeighbour = File.Targets.empty() ? Away == std::pair(1, 1)
+                                            : sharesTarget(File, Listed);
+    llvm::erase_if(Symbols, [&](const Symbol &Each) {
+      return Each.DefinedAt && Each.DefinedAt < Away;
+    });
+    if (Symbols.empty())
+      break;
+    bool IsKnown = Known.contains(Other);
+    auto Links = [&](Symbol &Each) {
+      bool IsNeeded = Each.Is == Symbol::Role::Needed;
+      if ((!IsNeeded && (IsKnown || (!IsNeighbour && Each.Header.empty()))) ||
+          !isCounterpart(Project.names(Other), Each) ||
+          (HasMain && Project.outline(Other).DefinesMain))
+        return false;
+      if (!IsNeighbour && !Each.Header.empty() &&
+          !Project.includeClosure(Other).contains(Each.Header))
+        return false;
+      if (IsNeeded)
+        Each.DefinedAt = Away;
+      return true;
+    };
+    if (llvm::count_if(Symbols, Links) > 0 && !IsKnown)
       Partners.push_back(resolvedPath(Other));
   }
   return Partners;
 }
 
 std::string findIncluder(StringRef Path, Inputs &Sources) {
-  for (StringRef Other : Sources.Project.sourcesNear(Path, MaxCandidates))
-    if (!Sources.excludes(Other) &&
+  for (StringRef Other : Sources.Project.sourcesNear(Path))
+    if (Other != Path && !Sources.excludes(Other) &&
         Sources.Project.includeClosure(Other).contains(Path))
       return resolvedPath(Other);
   return "";

@@ -9,12 +9,15 @@
 
 namespace memlint::compile {
 
-/// The sources that may be linked with this unit, likeliest first. It goes by
-/// their text: linking decides what belongs together. Included holds the
-/// project files that the unit read, and Loaded those to pass over.
-std::vector<std::string>
-findPartners(const FileResult &File, llvm::ArrayRef<std::string> Included,
-             Inputs &Sources, llvm::function_ref<bool(llvm::StringRef)> Loaded);
+bool definesMain(const ir::Unit &Unit);
+
+/// The sources that may be linked with this file and are not Known, nearest
+/// first. It goes by their text: linking decides what belongs together. HasMain
+/// says that the program's `main` is known, so that a file with another is no
+/// partner.
+std::vector<std::string> findPartners(const FileResult &File, bool HasMain,
+                                      const llvm::StringSet<> &Known,
+                                      Inputs &Sources);
 
 /// The nearest source whose text includes this file, or an empty string.
 std::string findIncluder(llvm::StringRef Path, Inputs &Sources);

@@ -108,6 +108,9 @@ void Inputs::locateProject(ArrayRef<std::string> Paths) {
     Root = commonAncestor(Root.empty() ? Top : Root, Top).str();
     if (!IsLoneFile)
       Tops.insert(Top);
+    // A named folder counts even where the repository ignores it.
+    if (fs::is_directory(Anchor))
+      Tops.insert(Anchor);
   }
   Project = Tree({Tops.begin(), Tops.end()});
 }

@@ -35,15 +35,25 @@ llvm::ArrayRef<StringRef> Tree::filesNamed(StringRef Name) {
   return ByName[Name.lower()];
 }
 
-std::vector<StringRef> Tree::sourcesNear(StringRef Path, size_t Count) {
+llvm::ArrayRef<StringRef> Tree::sourcesNear(StringRef Path) {
+  constexpr size_t MaxSources = 1000;
+  auto [Entry, IsNew] = Nearest.try_emplace(path::parent_path(Path));
+  if (!IsNew)
+    return Entry->second;
   std::vector<std::pair<std::pair<int, int>, StringRef>> Ranked;
-  for (const std::string &File : files())
-    if (sourceLanguage(File) && File != Path)
-      Ranked.emplace_back(distance(Path, File), File);
+  for (StringRef File : sources())
+    Ranked.emplace_back(distance(Path, File), File);
   llvm::sort(Ranked);
-  Ranked.resize(std::min(Count, Ranked.size()));
-  auto Sources = llvm::make_second_range(Ranked);
-  return {Sources.begin(), Sources.end()};
+  Ranked.resize(std::min(MaxSources, Ranked.size()));
+  llvm::append_range(Entry->second, llvm::make_second_range(Ranked));
+  return Entry->second;
+}
+
+llvm::ArrayRef<StringRef> Tree::sources() {
+  if (Sources.empty())
+    llvm::copy_if(files(), std::back_inserter(Sources),
+                  [](StringRef File) { return sourceLanguage(File); });
+  return Sources;
 }
 
 std::string Tree::findInclude(StringRef Name, StringRef Includer,

@@ -19,10 +19,10 @@ public:
   explicit Tree(std::vector<std::string> Tops) : Tops(std::move(Tops)) {}
 
   llvm::ArrayRef<std::string> tops() const { return Tops; }
-  llvm::ArrayRef<std::string> files();
-
-  /// The C, C++ and CUDA sources nearest to Path, nearest first.
-  std::vector<llvm::StringRef> sourcesNear(llvm::StringRef Path, size_t Count);
+  /// The C, C++ and CUDA files that are no headers.
+  llvm::ArrayRef<llvm::StringRef> sources();
+  /// As many of them as are worth searching, the nearest to Path first.
+  llvm::ArrayRef<llvm::StringRef> sourcesNear(llvm::StringRef Path);
 
   /// The project's file for an include that the flags do not lead to: of those
   /// whose path ends in Name, the nearest. Empty when there is none.
@@ -39,11 +39,15 @@ public:
   bool usesCuda(llvm::StringRef Path);
 
 private:
+  llvm::ArrayRef<std::string> files();
   llvm::ArrayRef<llvm::StringRef> filesNamed(llvm::StringRef Name);
   const std::vector<std::string> &includedBy(llvm::StringRef Path);
 
   std::vector<std::string> Tops;
   std::optional<std::vector<std::string>> Files;
+  std::vector<llvm::StringRef> Sources;
+  /// By folder.
+  llvm::StringMap<std::vector<llvm::StringRef>> Nearest;
   /// By file name in lower case.
   llvm::StringMap<std::vector<llvm::StringRef>> ByName;
   llvm::StringMap<Outline> Outlines;
