@@ -138,6 +138,7 @@ static void printFindings(const Pass &Current, const Options &Given) {
 
 static void printUnjudged(const Pass &Current, const Options &Given) {
   std::vector<Finding> Remarks;
+  Remarks.reserve(Current.Judged.Unjudged.size());
   for (const checks::UnjudgedSite &Site : Current.Judged.Unjudged)
     Remarks.push_back(
         {.Where = Site.Where, .Message = Site.Message, .Notes = Site.Notes});

@@ -115,7 +115,8 @@ static llvm::Error applyLayer(const ClangTidyOptions &Options, GlobSource From,
 
 bool Configuration::showsHeader(llvm::StringRef Path) const {
   auto Matches = [&](llvm::StringRef Pattern) {
-    return !Pattern.empty() && llvm::Regex(Pattern).match(Path);
+    return Pattern == ".*" ||
+           (!Pattern.empty() && llvm::Regex(Pattern).match(Path));
   };
   return Matches(HeaderFilter) && !Matches(ExcludeHeaderFilter);
 }
