@@ -105,11 +105,11 @@ void Run::foldFragments() {
 }
 
 bool Run::addContext(size_t Budget) {
-  // Each file to search from, and whether it was reached from a `main`.
+  // Each file to search from, and whether its callers are of interest.
   std::map<std::string, bool> Frontier;
   llvm::StringSet<> Known;
   for (const auto &[Path, File] : Files) {
-    Frontier[Path] = false;
+    Frontier[Path] = true;
     Known.insert(Path);
   }
   if (llvm::all_of(Sources.Project.sources(),
@@ -118,19 +118,23 @@ bool Run::addContext(size_t Budget) {
   bool IsComplete = true;
   while (!Frontier.empty() && IsComplete) {
     std::map<std::string, bool> Next;
-    for (const auto &[Path, FromMain] : Frontier) {
+    for (const auto &[Path, MayHaveCallers] : Frontier) {
       const ParsedFile &File = Files[Path];
       if (!File.Result.Unit || !IsComplete)
         continue;
-      bool HasMain = FromMain || definesMain(*File.Result.Unit);
-      for (const std::string &Partner :
-           findPartners(File.Result, HasMain, Known, Sources)) {
-        if (llvm::is_contained(File.Included, Partner) ||
-            !Known.insert(Partner).second ||
+      // All of a program is reached from its `main`.
+      bool WantsCallers = MayHaveCallers && !definesMain(*File.Result.Unit);
+      for (const Partner &Other :
+           findPartners(File.Result, WantsCallers, Known, Sources)) {
+        if (llvm::is_contained(File.Included, Other.Path) ||
+            !Known.insert(Other.Path).second ||
             !(IsComplete = Next.size() < Budget))
           continue;
-        Sources.explain(llvm::Twine(Partner) + ": read as context for " + Path);
-        Next[Partner] = HasMain;
+        Sources.explain(llvm::Twine(Other.Path) + ": read as context for " +
+                        Path);
+        // The other users of a library are too dear for a few named files.
+        Next[Other.Path] =
+            WantsCallers && (Other.IsCaller || Sources.HasFolders);
       }
     }
     Budget -= Next.size();

@@ -80,12 +80,11 @@ static bool sharesTarget(const FileResult &File, const Command *Other) {
          });
 }
 
-std::vector<std::string> findPartners(const FileResult &File, bool HasMain,
-                                      const llvm::StringSet<> &Known,
-                                      Inputs &Sources) {
+std::vector<Partner> findPartners(const FileResult &File, bool WantsCallers,
+                                  const llvm::StringSet<> &Known,
+                                  Inputs &Sources) {
   std::vector<Symbol> Symbols = symbolsOf(*File.Unit);
-  // Whatever else belongs to the program is reached from `main`.
-  if (HasMain)
+  if (!WantsCallers)
     llvm::erase_if(Symbols, [](const Symbol &Each) {
       return Each.Is == Symbol::Role::Offered;
     });
@@ -94,7 +93,7 @@ std::vector<std::string> findPartners(const FileResult &File, bool HasMain,
 
   Tree &Project = Sources.Project;
   bool IsBuilt = Sources.commandFor(File.Path);
-  std::vector<std::string> Partners;
+  std::vector<Partner> Partners;
   for (StringRef Other : Project.sourcesNear(File.Path)) {
     const Command *Listed = Sources.commandFor(Other);
     // What the build leaves out is no part of a program that it builds.
@@ -109,21 +108,23 @@ std::vector<std::string> findPartners(const FileResult &File, bool HasMain,
     if (Symbols.empty())
       break;
     bool IsKnown = Known.contains(Other);
+    bool IsCaller = false;
     auto Links = [&](Symbol &Each) {
       bool IsNeeded = Each.Is == Symbol::Role::Needed;
       if ((!IsNeeded && (IsKnown || (!IsNeighbour && Each.Header.empty()))) ||
           !isCounterpart(Project.names(Other), Each) ||
-          (HasMain && Project.outline(Other).DefinesMain))
+          (!WantsCallers && Project.outline(Other).DefinesMain))
         return false;
       if (!IsNeighbour && !Each.Header.empty() &&
           !Project.includeClosure(Other).contains(Each.Header))
         return false;
       if (IsNeeded)
         Each.DefinedAt = Away;
+      IsCaller |= !IsNeeded;
       return true;
     };
     if (llvm::count_if(Symbols, Links) > 0 && !IsKnown)
-      Partners.push_back(resolvedPath(Other));
+      Partners.push_back({resolvedPath(Other), IsCaller});
   }
   return Partners;
 }

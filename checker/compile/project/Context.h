@@ -11,13 +11,18 @@ namespace memlint::compile {
 
 bool definesMain(const ir::Unit &Unit);
 
+struct Partner {
+  std::string Path;
+  /// It may use the file, and is not only used by it.
+  bool IsCaller = false;
+};
+
 /// The sources that may be linked with this file and are not Known, nearest
-/// first. It goes by their text: linking decides what belongs together. HasMain
-/// says that the program's `main` is known, so that a file with another is no
-/// partner.
-std::vector<std::string> findPartners(const FileResult &File, bool HasMain,
-                                      const llvm::StringSet<> &Known,
-                                      Inputs &Sources);
+/// first. It goes by their text: linking decides what belongs together. Without
+/// WantsCallers it takes neither callers nor a file with `main`.
+std::vector<Partner> findPartners(const FileResult &File, bool WantsCallers,
+                                  const llvm::StringSet<> &Known,
+                                  Inputs &Sources);
 
 /// The nearest source whose text includes this file, or an empty string.
 std::string findIncluder(llvm::StringRef Path, Inputs &Sources);

@@ -165,6 +165,7 @@ void Inputs::addPath(const std::string &Path) {
 Expected<Inputs> Inputs::gather(const Request &Wanted, StringRef Directory) {
   Inputs Result(Wanted, Directory);
   std::vector<std::string> Paths;
+  Paths.reserve(Wanted.Paths.size());
   for (const std::string &Path : Wanted.Paths)
     Paths.push_back(resolvedPath(absolutePath(Path, Directory)));
   if (Error Failure = Result.findDatabase(Paths))

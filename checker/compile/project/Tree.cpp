@@ -71,17 +71,31 @@ std::string Tree::findInclude(StringRef Name, StringRef Includer,
   while (Tail.consume_front("../"))
     ;
   std::string Ending = ("/" + Tail).str();
-  std::optional<std::tuple<bool, int, int, int, StringRef>> Best;
-  for (StringRef File : filesNamed(path::filename(Tail))) {
-    if (!File.ends_with_insensitive(Ending))
-      continue;
+  std::vector<StringRef> Matches;
+  llvm::copy_if(
+      filesNamed(path::filename(Tail)), std::back_inserter(Matches),
+      [&](StringRef File) { return File.ends_with_insensitive(Ending); });
+  auto Rank = [&](StringRef File) {
     auto [Up, Down] = distance(MainFile, File);
-    std::tuple Rank(!File.ends_with(Ending), Up, distance(Includer, File).first,
-                    Down, File);
-    if (!Best || Rank < *Best)
-      Best = Rank;
+    // A header beside another program's `main` is that program's own.
+    bool IsForeign =
+        Matches.size() > 1 && Down > 1 && holdsProgram(path::parent_path(File));
+    return std::tuple(!File.ends_with(Ending), IsForeign, Up,
+                      distance(Includer, File).first, Down, File);
+  };
+  return Matches.empty() ? "" : std::ranges::min(Matches, {}, Rank).str();
+}
+
+bool Tree::holdsProgram(StringRef Folder) {
+  std::string Prefix = (Folder + "/").str();
+  for (StringRef File : llvm::make_range(llvm::lower_bound(sources(), Prefix),
+                                         sources().end())) {
+    if (!File.starts_with(Prefix))
+      break;
+    if (path::parent_path(File) == Folder && outline(File).DefinesMain)
+      return true;
   }
-  return Best ? std::get<StringRef>(*Best).str() : "";
+  return false;
 }
 
 static std::string textOf(StringRef Path) {

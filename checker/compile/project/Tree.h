@@ -39,6 +39,7 @@ public:
   bool usesCuda(llvm::StringRef Path);
 
 private:
+  bool holdsProgram(llvm::StringRef Folder);
   llvm::ArrayRef<std::string> files();
   llvm::ArrayRef<llvm::StringRef> filesNamed(llvm::StringRef Name);
   const std::vector<std::string> &includedBy(llvm::StringRef Path);

@@ -54,6 +54,15 @@ TEST(Tree, FindsTheNearestHeaderThatEndsInTheName) {
   EXPECT_EQ(Project.findInclude("sys/util.h", Main, Main), "");
 }
 
+TEST(Tree, PrefersASharedHeaderToAnotherProgramsCopy) {
+  Scratch Folder;
+  std::string Main = Folder.write("samples/a/main.cu", "");
+  Folder.write("samples/b/main.cu", "int main() {}");
+  Folder.write("samples/b/helper.h", "");
+  std::string Shared = Folder.write("common/helper.h", "");
+  EXPECT_EQ(Tree({Folder.Root}).findInclude("helper.h", Main, Main), Shared);
+}
+
 void addRuntime(const Scratch &Folder, const std::string &Include,
                 const std::string &Version) {
   Folder.write(Include + "/cuda_runtime.h", "");
