@@ -40,6 +40,8 @@ inline constexpr llvm::StringLiteral ResizeStorage = "storage.resize";
 inline constexpr llvm::StringLiteral FillStorage = "storage.fill";
 inline constexpr llvm::StringLiteral ReadOnHost = "storage.read";
 inline constexpr llvm::StringLiteral Escape = "storage.escape";
+/// Reading `cudaDeviceProp::pageableMemoryAccess`.
+inline constexpr llvm::StringLiteral AskPageableAccess = "device.pageable";
 } // namespace intrinsic
 
 } // namespace memlint::api

@@ -24,7 +24,7 @@ std::vector<ir::Parameter> describeParameters(const FunctionDecl &Function) {
   std::vector<ir::Parameter> Described(
       static_cast<size_t>(isAggregate(Function.getReturnType())) +
           static_cast<size_t>(hasThis(Function)),
-      {.IsPointer = true});
+      {.IsPointer = true, .IsHidden = true});
   for (const ParmVarDecl *Parameter : Function.parameters()) {
     QualType Type = Parameter->getType();
     QualType Plain = Type.getNonReferenceType();
@@ -64,7 +64,8 @@ void FunctionLowering::declareParameters(const FunctionDecl &Function) {
         Code.newLocal(
             {Parameter->getNameAsString(), siteOf(Parameter->getLocation()),
              IsIndirect ? 0 : sizeOf(Context, Type),
-             IsIndirect ? ir::TypeClass::Void : classify(Context, Type)}),
+             IsIndirect ? ir::TypeClass::Void : classify(Context, Type),
+             pointsToQualified(Type)}),
         IsIndirect};
   }
 }

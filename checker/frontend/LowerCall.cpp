@@ -76,6 +76,13 @@ ir::Argument FunctionLowering::argument(const Expr &Passed,
   Described.IsReadOnly = isAggregate(ParameterType) ||
                          ParameterType->getPointeeType().isConstQualified();
 
+  auto IsQualified = [&](QualType Type) {
+    return pointsToQualified(
+        Type->isArrayType() ? Context.getArrayDecayedType(Type) : Type);
+  };
+  Described.IsQualified = IsQualified(Core->getType()) ||
+                          IsQualified(Passed.IgnoreParenImpCasts()->getType());
+
   QualType Target = Passed.getType();
   if (!Described.IsIndirect)
     Target = Core->getType()->isArrayType() ? Core->getType()

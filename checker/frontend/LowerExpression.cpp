@@ -204,6 +204,9 @@ Operand FunctionLowering::address(const Expr *Wrapped) {
     const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
     if (!Field)
       return variableAddress(*Member->getMemberDecl());
+    if (Field->getIdentifier() &&
+        Field->getName().starts_with("pageableMemoryAccess"))
+      callWith(Unit.intrinsic(api::intrinsic::AskPageableAccess), {});
     Operand Address =
         fieldAddress(Member->isArrow() ? value(Member->getBase())
                                        : address(Member->getBase()),
@@ -352,6 +355,11 @@ Operand FunctionLowering::value(const Expr *Wrapped) {
     at(*Delete);
     deleteObject(Pointer, Delete->getDestroyedType(), Delete->isArrayForm(),
                  Delete->getOperatorDelete());
+    ir::Argument &Deleted = Built.Calls.back().Arguments.front();
+    Deleted.Where = Deleted.Core =
+        siteOf(Delete->getArgument()->getSourceRange());
+    Deleted.IsQualified = pointsToQualified(Delete->getArgument()->getType());
+    Deleted.Pointee = classify(Context, Delete->getDestroyedType());
     return {};
   }
   if (const auto *Throw = dyn_cast<CXXThrowExpr>(Lowered)) {

@@ -30,8 +30,14 @@ static bool endsInFailure(const Stmt *Branch, const ASTContext &Context) {
            Code->EvaluateAsInt(Known, Context) &&
            Known.Val.getInt().isZero() == Code->getType()->isBooleanType();
   };
-  if (const auto *Return = dyn_cast_or_null<ReturnStmt>(Branch))
-    return IsFailure(Return->getRetValue());
+  if (const auto *Return = dyn_cast_or_null<ReturnStmt>(Branch)) {
+    const Expr *Returned = Return->getRetValue();
+    const auto *Named =
+        Returned ? dyn_cast<DeclRefExpr>(Returned->IgnoreParenImpCasts())
+                 : nullptr;
+    return IsFailure(Returned) || (Named && isa<VarDecl>(Named->getDecl()) &&
+                                   isRuntimeStatus(Named->getType()));
+  }
   const auto *Last = dyn_cast_or_null<Expr>(Branch);
   if (!Last)
     return false;
@@ -55,7 +61,8 @@ void FunctionLowering::enterScope(const Stmt *Owner) {
 void FunctionLowering::leaveScope(SourceLocation End) {
   Scope Left = Scopes.back();
   Scopes.pop_back();
-  if (Left.FirstLocal == Code.localCount() && Left.CleanupDepth == Code.cleanupDepth())
+  if (Left.FirstLocal == Code.localCount() &&
+      Left.CleanupDepth == Code.cleanupDepth())
     return;
   Code.Here = siteOf(End);
   Code.popCleanups(Left.CleanupDepth);
@@ -234,7 +241,9 @@ void FunctionLowering::declare(const VarDecl &Variable) {
     Bound = {Code.newLocal(
                  {Variable.getNameAsString(), siteOf(Variable.getLocation()),
                   sizeOf(Context, Type),
-                  IsReference ? ir::TypeClass::Void : classify(Context, Type)}),
+                  IsReference ? ir::TypeClass::Void : classify(Context, Type),
+                  pointsToQualified(Type),
+                  isRuntimeStatus(Type) || isDriverStatus(Type)}),
              IsReference};
   }
   Variables[&Variable] = Bound;
@@ -422,6 +431,8 @@ void FunctionLowering::lowerReturn(const Expr *Returned, const VarDecl *InPlace,
   ir::Site Where = Statement;
   uint32_t FirstRegister = Code.registerCount();
   size_t Depth = Code.cleanupDepth();
+  // Sets the uses in a condition apart from those in the returned value.
+  Code.endStatement(FirstRegister);
   Operand Result;
   if (InPlace && (!InPlace->isNRVOVariable() || !ResultSlot))
     InPlace = nullptr;

@@ -55,6 +55,11 @@ bool isPointerLike(QualType Type) {
          Type->isNullPtrType();
 }
 
+bool pointsToQualified(QualType Type) {
+  return Type->isPointerType() &&
+         Type->getPointeeType().getCVRQualifiers() != 0;
+}
+
 static bool isEnumNamed(QualType Type, StringRef Name) {
   const EnumDecl *Enum = Type.isNull() ? nullptr : Type->getAsEnumDecl();
   return Enum && Enum->getIdentifier() && Enum->getName() == Name;

@@ -19,6 +19,7 @@ bool hasLayout(const clang::RecordDecl *Record);
 /// Whether values of the type live in memory and never in a register.
 bool isAggregate(clang::QualType Type);
 bool isPointerLike(clang::QualType Type);
+bool pointsToQualified(clang::QualType Type);
 bool isRuntimeStatus(clang::QualType Type);
 bool isDriverStatus(clang::QualType Type);
 

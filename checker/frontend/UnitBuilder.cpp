@@ -38,8 +38,12 @@ static ir::Side sideOf(const FunctionDecl &Function) {
     return ir::Side::Kernel;
   const auto *Device = Function.getAttr<CUDADeviceAttr>();
   // Clang marks lambdas and constexpr functions for the device by itself.
-  if (!Device || Device->isImplicit())
-    return ir::Side::Host;
+  if (!Device || Device->isImplicit()) {
+    const auto *Outer =
+        dyn_cast_or_null<FunctionDecl>(Function.getParentFunctionOrMethod());
+    ir::Side Around = Outer ? sideOf(*Outer) : ir::Side::Host;
+    return Around == ir::Side::Kernel ? ir::Side::Device : Around;
+  }
   return Function.hasAttr<CUDAHostAttr>() ? ir::Side::Both : ir::Side::Device;
 }
 

@@ -86,7 +86,8 @@ private:
   }
 
   void create(Operand Vector) {
-    llvm::StringLiteral Allocator = IsDevice ? intrinsic::NewDeviceStorage : intrinsic::NewStorage;
+    llvm::StringLiteral Allocator =
+        IsDevice ? intrinsic::NewDeviceStorage : intrinsic::NewStorage;
     Code.storePointer(Vector,
                       call(IsHost ? intrinsic::NewHostStorage : Allocator,
                            Operand::constant(0)));
@@ -108,7 +109,7 @@ private:
   }
 
   void destroyFrom(Operand First) {
-    if (Element.isDestructedType())
+    if (Element.isDestructedType() && !IsDevice)
       forEach(First, count(This),
               [&](Operand Address) { Lowering.destroy(Address, Element); });
   }

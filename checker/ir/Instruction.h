@@ -116,8 +116,7 @@ enum class Op : uint8_t {
   /// Go to Target when the exception is a Unit::Exceptions[Extra], or Extra is
   /// None; else to Other.
   Catch,
-  /// Leave the function with the current exception.
-  Unwind,
+
   /// The path ends.
   Stop,
 };

@@ -10,11 +10,11 @@ namespace memlint::ir {
 namespace {
 
 constexpr std::array OpNames = {
-    "move",    "unknown", "real",   "sizeof", "text",          "thread-index",
-    "load",    "store",   "copy",   "zero",   "field",         "index",
-    "compute", "convert", "call",   "ignore", "end-statement", "leave",
-    "finish",  "forget",  "jump",   "branch", "loop-test",     "return",
-    "throw",   "catch",   "unwind", "stop"};
+    "move",    "unknown", "real", "sizeof", "text",          "thread-index",
+    "load",    "store",   "copy", "zero",   "field",         "index",
+    "compute", "convert", "call", "ignore", "end-statement", "leave",
+    "finish",  "forget",  "jump", "branch", "loop-test",     "return",
+    "throw",   "catch",   "stop"};
 static_assert(OpNames.size() == static_cast<size_t>(Op::Stop) + 1);
 
 constexpr std::array ArithmeticNames = {

@@ -42,6 +42,7 @@ template <typename Archive> void fields(Archive &Io, Is<Argument> auto &X) {
   MEMLINT_FLAG(IsAddressOf);
   MEMLINT_FLAG(IsIndirect);
   MEMLINT_FLAG(IsReadOnly);
+  MEMLINT_FLAG(IsQualified);
   MEMLINT_FLAG(IsDefault);
   MEMLINT_FLAG(IsCallable);
   MEMLINT_FLAG(IsVariable);
@@ -58,7 +59,7 @@ template <typename Archive> void fields(Archive &Io, Is<Call> auto &X) {
 }
 
 template <typename Archive> void fields(Archive &Io, Is<Local> auto &X) {
-  Io(X.Name, X.Where, X.Size, X.Type);
+  Io(X.Name, X.Where, X.Size, X.Type, X.IsQualified, X.IsStatus);
 }
 
 template <typename Archive> void fields(Archive &Io, Is<Parameter> auto &X) {
@@ -66,6 +67,7 @@ template <typename Archive> void fields(Archive &Io, Is<Parameter> auto &X) {
   MEMLINT_FLAG(IsPointer);
   MEMLINT_FLAG(IsStatus);
   MEMLINT_FLAG(IsObject);
+  MEMLINT_FLAG(IsHidden);
 }
 
 template <typename Archive> void fields(Archive &Io, Is<Loop> auto &X) {

@@ -31,6 +31,8 @@ struct Argument {
   bool IsIndirect : 1 = false;
   /// The callee's parameter does not allow writing what Value points to.
   bool IsReadOnly : 1 = false;
+  /// A pointer to const or volatile before it is converted for the callee.
+  bool IsQualified : 1 = false;
   bool IsDefault : 1 = false;
   /// A function or function object, which the callee may run.
   bool IsCallable : 1 = false;
@@ -66,6 +68,9 @@ struct Local {
   /// 0 when it is not a constant.
   uint64_t Size = 0;
   TypeClass Type = TypeClass::Void;
+  /// A pointer to const or volatile, which no release function takes.
+  bool IsQualified = false;
+  bool IsStatus = false;
 };
 
 struct Parameter {
@@ -75,6 +80,8 @@ struct Parameter {
   bool IsStatus : 1 = false;
   /// The address of an object passed by value.
   bool IsObject : 1 = false;
+  /// `this`, or the address for a returned object.
+  bool IsHidden : 1 = false;
 };
 
 struct Loop {
