@@ -1,0 +1,81 @@
+#include "analysis/Analysis.h"
+
+#include "analysis/Walker.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace memlint::analysis {
+
+const KernelSummary *Analysis::summaryOf(const LinkedFunction &Kernel) {
+  const LinkedFunction &Walked = Kernel.DeviceVersion != ir::None
+                                     ? Linked.Functions[Kernel.DeviceVersion]
+                                     : Kernel;
+  if (!Walked.isDefined())
+    return nullptr;
+  auto [Known, IsNew] = Summaries.try_emplace(Walked.Id);
+  if (IsNew)
+    Walker(*this, &Known->second).walk(Walked);
+  return &Known->second;
+}
+
+bool Analysis::hasUnreachedParts(const LinkedFunction &Function) const {
+  if (!Entered.contains(Function.Id) || TooCostly.contains(Function.Id))
+    return true;
+  return llvm::any_of(Function.Source->Code, [&](const ir::Instruction &Step) {
+    if (Step.Does == ir::Op::Call) {
+      const ir::Call &Made = Function.Source->Calls[Step.Extra];
+      const LinkedFunction *Callee = Linked.callee(Function, Made);
+      return (Made.ReturnsStatus || !Made.Launch.empty() ||
+              (Callee && Callee->Reaches.Cuda)) &&
+             !Reached.contains(&Step);
+    }
+    bool IsExit = (Step.Does == ir::Op::Return &&
+                   Step.Detail == static_cast<uint8_t>(ir::Exit::Return)) ||
+                  (Step.Does == ir::Op::Throw && Step.Extra != ir::None);
+    return IsExit && Function.Reaches.CudaAllocation &&
+           !Reached.contains(&Step);
+  });
+}
+
+void Analysis::run() {
+  // Callers come before their callees: what they pass is better known than a
+  // parameter, and a function that they cover needs no walk of its own.
+  std::vector<FunctionId> Order;
+  std::vector<bool> IsOrdered(Linked.Functions.size());
+  auto Append = [&](FunctionId Id) {
+    if (!IsOrdered[Id])
+      Order.push_back(Id);
+    IsOrdered[Id] = true;
+  };
+  if (Linked.Main != ir::None)
+    Append(Linked.Main);
+  for (const LinkedFunction &Each : Linked.Functions)
+    if (!Each.HasCallers && !Each.IsAddressTaken)
+      Append(Each.Id);
+  size_t Next = 0;
+  for (const LinkedFunction &Each : Linked.Functions) {
+    for (; Next < Order.size(); ++Next)
+      llvm::for_each(Linked.Functions[Order[Next]].Callees, Append);
+    Append(Each.Id);
+  }
+
+  bool HasConstantMemory =
+      llvm::any_of(Linked.Globals, [](const LinkedGlobal &Each) {
+        return Each.Source->Lives == ir::Storage::Constant;
+      });
+  for (FunctionId Id : Order) {
+    const LinkedFunction &Each = Linked.Functions[Id];
+    if (!Each.isDefined() || Each.Source->IsLibrary)
+      continue;
+    ir::Side RunsOn = Each.Source->RunsOn;
+    if (RunsOn == ir::Side::Host && !Each.Unit->IsDeviceSide &&
+        (Each.Reaches.Cuda || Each.Reaches.Symbols) && hasUnreachedParts(Each))
+      Walker(*this, nullptr).walk(Each);
+    else if (RunsOn != ir::Side::Host && HasConstantMemory &&
+             Each.Reaches.Symbols &&
+             (RunsOn == ir::Side::Kernel || !Entered.contains(Id)))
+      summaryOf(Each);
+  }
+}
+
+} // namespace memlint::analysis

@@ -1,0 +1,52 @@
+// The analysis of one program: picks the functions to start from, and holds
+// what the walks share.
+
+#ifndef MEMLINT_ANALYSIS_ANALYSIS_H
+#define MEMLINT_ANALYSIS_ANALYSIS_H
+
+#include "analysis/Events.h"
+#include "analysis/KernelSummary.h"
+#include "analysis/Origins.h"
+
+#include <map>
+
+namespace memlint::analysis {
+
+class Analysis {
+public:
+  Analysis(const Program &Linked, llvm::ArrayRef<Observer *> Observers)
+      : Linked(Linked), Inferred(Linked), Observers(Observers) {}
+
+  /// Walks every function that uses CUDA, on its own or from a caller.
+  void run();
+
+  /// Null when the kernel's body is out of sight.
+  const KernelSummary *summaryOf(const LinkedFunction &Kernel);
+
+  template <typename EventType>
+  void tell(void (Observer::*Handler)(const EventType &),
+            const EventType &Told) const {
+    for (Observer *Each : Observers)
+      (Each->*Handler)(Told);
+  }
+
+  const Program &Linked;
+  const Origins Inferred;
+  std::deque<Frame> Frames;
+  std::deque<Origin> Sources;
+  /// The calls and exits that some walk has reached.
+  llvm::DenseSet<const ir::Instruction *> Reached;
+  llvm::DenseSet<FunctionId> Entered;
+  /// Functions that used up their share of a budget.
+  llvm::DenseSet<FunctionId> TooCostly;
+
+private:
+  bool hasUnreachedParts(const LinkedFunction &Function) const;
+
+  llvm::ArrayRef<Observer *> Observers;
+  std::map<FunctionId, KernelSummary> Summaries;
+};
+
+} // namespace memlint::analysis
+
+#endif

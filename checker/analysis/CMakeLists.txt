@@ -1,0 +1,1 @@
+memlint_layer(analysis USES api ir)

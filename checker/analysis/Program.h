@@ -1,0 +1,133 @@
+// The units of one program, linked: every function, global and field that they
+// share has one number.
+
+#ifndef MEMLINT_ANALYSIS_PROGRAM_H
+#define MEMLINT_ANALYSIS_PROGRAM_H
+
+#include "api/Function.h"
+#include "ir/Unit.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <deque>
+
+namespace memlint::analysis {
+
+using FunctionId = uint32_t;
+using GlobalId = uint32_t;
+
+struct LinkedUnit {
+  const ir::Unit *Source = nullptr;
+  /// By the unit's own indices.
+  std::vector<FunctionId> Functions;
+  std::vector<GlobalId> Globals;
+  std::vector<uint32_t> Fields;
+  bool IsDeviceSide = false;
+};
+
+/// A site together with the unit that gives it a meaning.
+struct Place {
+  const ir::Unit *Unit = nullptr;
+  ir::Site Where;
+
+  explicit operator bool() const { return Unit && Where.isValid(); }
+  llvm::StringRef path() const { return Unit->Files[Where.File]; }
+};
+
+/// What a function, or something that it calls, may do.
+struct Reach {
+  bool Cuda = false;
+  bool CudaAllocation = false;
+  /// Allocates or releases host memory, throws, or ends the process.
+  bool HostEffects = false;
+  bool LastError = false;
+  /// A function that is out of sight, or called through a pointer.
+  bool Unseen = false;
+  /// A variable in device, constant or managed memory.
+  bool Symbols = false;
+  bool AnyGlobal = false;
+  /// Sorted. Meaningless under AnyGlobal.
+  std::vector<GlobalId> WrittenGlobals;
+};
+
+struct LinkedFunction {
+  const ir::Function *Source = nullptr;
+  const LinkedUnit *Unit = nullptr;
+  FunctionId Id = 0;
+  /// Its row in the API tables, or the project's own description of it.
+  const api::Function *Api = nullptr;
+  api::Library Library = api::Library::Other;
+  /// For a kernel, the version lowered with `__CUDA_ARCH__`.
+  FunctionId DeviceVersion = ir::None;
+  std::vector<FunctionId> Callees;
+  Reach Reaches;
+  /// Instructions with those of its callees, capped.
+  uint32_t Weight = 0;
+  bool HasCallers = false;
+  bool IsAddressTaken = false;
+
+  bool isDefined() const { return !Api && Source->isDefined(); }
+  /// Part of the project, with a body that no unit has.
+  bool isUnseen() const {
+    return !Api && !Source->isDefined() && !Source->IsLibrary;
+  }
+  Place place(const ir::Site &Where) const { return {Unit->Source, Where}; }
+};
+
+struct LinkedGlobal {
+  const ir::Global *Source = nullptr;
+  const LinkedUnit *Unit = nullptr;
+  /// Some code does more with it than read it.
+  bool IsWritten = false;
+};
+
+/// Rows for the project's own functions, by qualified name.
+using ProjectFunctions = llvm::StringMap<api::Function>;
+
+class Program {
+public:
+  /// IsWholeProject: no source that could belong to the program was left out.
+  Program(llvm::ArrayRef<const ir::Unit *> Sources, bool IsWholeProject,
+          const ProjectFunctions &Described);
+  Program(const Program &) = delete;
+  Program &operator=(const Program &) = delete;
+
+  /// The function that a direct call names, or null.
+  const LinkedFunction *callee(const LinkedFunction &Caller,
+                               const ir::Call &Made) const;
+  /// Whether no code out of sight can write the global.
+  bool seesAllWriters(const LinkedGlobal &Global) const {
+    return IsClosed || Global.Source->IsInternal;
+  }
+  bool isUnchanging(const LinkedGlobal &Global) const;
+
+  std::deque<LinkedUnit> Units;
+  std::vector<LinkedFunction> Functions;
+  std::vector<LinkedGlobal> Globals;
+  /// Whether only one unit can name each field.
+  std::vector<bool> FieldIsInternal;
+  FunctionId Main = ir::None;
+  /// Every program that shares a header with this one is in view.
+  bool IsWholeProject = false;
+  /// All of the program's own code is in view.
+  bool IsClosed = false;
+  bool RegistersHostMemory = false;
+  bool SetsPointerMode = false;
+  /// It may use several devices or contexts.
+  bool SelectsDevices = false;
+  bool QueriesPageableAccess = false;
+
+private:
+  void link(const ProjectFunctions &Described);
+  void linkDeviceSide(const LinkedUnit &Host);
+  void findDirectReach(LinkedFunction &Function);
+  void noteLibraryCall(LinkedFunction &Caller, const LinkedFunction &Callee,
+                       const ir::Call &Made);
+  void spreadReach();
+  uint32_t weigh(LinkedFunction &Function, unsigned Depth);
+};
+
+} // namespace memlint::analysis
+
+#endif
