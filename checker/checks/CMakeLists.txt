@@ -1,0 +1,1 @@
+memlint_layer(checks USES analysis report source)

@@ -1,0 +1,37 @@
+#include "checks/Factories.h"
+
+namespace memlint::checks {
+namespace {
+
+using namespace analysis;
+
+class HostAccess : public Check {
+public:
+  using Check::Check;
+
+private:
+  void accessed(const AccessEvent &Access) override {
+    const Pointer &Used = Access.Accessed;
+    // With unified addressing, the alias of mapped memory is its host address.
+    bool IsMapped = Used.Held.IsDeviceAlias && !Used.Global;
+    if (Access.By != Accessor::Host || !Used.isDevice() || IsMapped ||
+        Used.isReleased() || Access.Path.hasGuessedSince(Used.Target))
+      return;
+    Point Shown = Access.At.visible();
+    std::string Who = Shown.call() ? Words.callee(Shown) : "host code";
+    report(Access.At,
+           Who + (Access.Writes ? " writes " : " reads ") +
+               Words.name(Access.At, Used) +
+               (Shown.call() ? " on the host, but it" : ", which") +
+               " is in device memory",
+           Words.history(Access.At, {&Used}));
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Check> createHostAccess(const CheckContext &Context) {
+  return std::make_unique<HostAccess>(Context);
+}
+
+} // namespace memlint::checks

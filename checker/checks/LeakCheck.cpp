@@ -1,0 +1,206 @@
+#include "checks/LeakCheck.h"
+
+#include "checks/Factories.h"
+
+namespace memlint::checks {
+
+using namespace analysis;
+using Cause = LeakEvent::Cause;
+
+std::unique_ptr<Check> createMemoryLeak(const CheckContext &Context) {
+  return std::make_unique<LeakCheck>(Context, false);
+}
+
+std::unique_ptr<Check> createHandleLeak(const CheckContext &Context) {
+  return std::make_unique<LeakCheck>(Context, true);
+}
+
+static llvm::StringRef causeText(Cause Why) {
+  static constexpr const char *Texts[] = {
+      "goes out of scope",    "is lost at this return",
+      "is lost at this jump", "is lost to this exception",
+      "is overwritten",       "is lost with its owner"};
+  return Texts[static_cast<size_t>(Why)];
+}
+
+LeakCheck::LeakCheck(const CheckContext &Context, bool IsForHandles)
+    : Check(Context), IsForHandles(IsForHandles),
+      ReportsFailedCallThrows(
+          isOn(Context.Name.str() + ".ReportFailedCallThrows")) {}
+
+void LeakCheck::released(const ReleaseEvent &Release) {
+  const Object *Target = Release.Released.Target;
+  if (!Target || !Target->Owner)
+    return;
+  // Clean-up after a failure says nothing about where the release was meant.
+  Point &FreedAt = Allocations[Target->Owner.Step].FreedAt;
+  if (!FreedAt || !Release.Path.state().isFailing())
+    FreedAt = Release.At;
+}
+
+void LeakCheck::leaked(const LeakEvent &Leak) {
+  const State &Path = Leak.Path.state();
+  if (Leak.Variable &&
+      HoldsLeak.try_emplace({Leak.At.Step, Leak.Variable}, Leak.Lost.Owner.Step)
+              .first->second != Leak.Lost.Owner.Step)
+    HoldsOther.insert({Leak.At.Step, Leak.Variable});
+  bool IsFailedCallThrow =
+      Path.isFailing() && (Path.IsUnwinding || Path.ThrownAt);
+  if (api::isHandleFamily(Leak.Comes.Allocator) != IsForHandles ||
+      Leak.IsInParameter || (IsFailedCallThrow && !ReportsFailedCallThrows))
+    return;
+  Allocation &Leaked = Allocations[Leak.Lost.Owner.Step];
+  if (!Leaked.Owner) {
+    Leaked.Owner = Leak.Lost.Owner;
+    Leaked.Comes = Leak.Comes;
+    Leaked.Name = Words.receiver(
+        Leak.Lost, Leak.Variable ? "'" + Leak.Variable->Name + "'" : "");
+  }
+  Exit &Lost =
+      Leaked.Exits
+          .try_emplace(Leak.At.Step, Exit{Leak.At, Leak.Why, Leak.Variable})
+          .first->second;
+  Lost.IsCertain |= !Leak.Path.hasGuessedSince(&Leak.Lost);
+  Lost.IsFailing &= Path.isFailing();
+  Lost.IsInLoop |= llvm::any_of(Path.Loops, [&](const LoopRun &Each) {
+    return Each.Started < Leak.Lost.Born;
+  });
+  Lost.CanBeMended &= Leak.Variable && Leak.Variable == Lost.Variable &&
+                      !Leak.IsUsedOnExit && Leak.Lost.Owner.In == Leak.At.In;
+}
+
+void LeakCheck::metFate(const FateEvent &Fate) {
+  Allocation &Known = Allocations[Fate.Owner.Step];
+  Known.IsKept |= Fate.Is == FateEvent::Fate::Kept;
+  auto *Lost = Known.Exits.find(Fate.LostAt.Step);
+  if (Lost == Known.Exits.end())
+    return;
+  Lost->second.WasReset |= Fate.Is == FateEvent::Fate::Reset;
+  Lost->second.Aborted |= Fate.Is == FateEvent::Fate::Aborted;
+  Lost->second.Survived |= Fate.Is == FateEvent::Fate::Survived;
+}
+
+void LeakCheck::variableEnded(const VariableExitEvent &Ended) {
+  (Ended.IsNull ? HoldsNull : HoldsOther)
+      .insert({Ended.At.Step, &Ended.Variable});
+}
+
+bool LeakCheck::isReported(const Allocation &Leaked, const Exit &Lost) const {
+  if (Lost.WasReset && !Lost.IsInLoop && Lost.Why != Cause::Overwritten)
+    return false;
+  bool IsEverHandled = Leaked.FreedAt || Leaked.IsKept ||
+                       llvm::any_of(Leaked.Exits, [](const auto &Each) {
+                         return Each.second.WasReset;
+                       });
+  if (!IsEverHandled)
+    return !Lost.Aborted || Lost.Survived || !Lost.IsFailing;
+  if (Lost.Aborted && !Lost.Survived)
+    return false;
+  // A skipped release may hang on a flag that the walk lost; an early exit
+  // happens whatever its condition is.
+  StatementRef Leaving = statementAt(Lost.At);
+  bool IsEarly = Lost.Why == Cause::Exception ||
+                 ((Lost.Why == Cause::Return || Lost.Why == Cause::Jump) &&
+                  Leaving && Leaving.parent() && Leaving.parent().parent());
+  return Lost.IsCertain || (IsEarly && Lost.At.In == Leaked.Owner.In);
+}
+
+Fix LeakCheck::release(const Allocation &Leaked, const Exit &Lost) const {
+  const LinkedFunction &In = *Lost.At.In->Function;
+  api::Family Allocator = Leaked.Comes.Allocator;
+  bool InDriverApi = Leaked.Comes.At.call()->ReturnsDriverStatus;
+  if (!Lost.CanBeMended || !Leaked.Comes.Name.starts_with("cu") ||
+      Unfinished.contains(In.Id) ||
+      HoldsOther.contains({Lost.At.Step, Lost.Variable}) ||
+      ((IsForHandles || InDriverApi) &&
+       HoldsNull.contains({Lost.At.Step, Lost.Variable})))
+    return {};
+  bool WantsNumber =
+      Allocator == api::Family::Texture || Allocator == api::Family::Surface ||
+      (InDriverApi && !IsForHandles && Allocator != api::Family::Pinned);
+  if (Lost.Variable->IsQualified ||
+      Lost.Variable->Type !=
+          (WantsNumber ? ir::TypeClass::Integer : ir::TypeClass::Pointer) ||
+      !Edits.isVisible(In, Lost.Variable->Name, Lost.Variable->Where,
+                       Lost.At.Step->Where))
+    return {};
+
+  std::vector<std::string> Calls;
+  // These releases do not wait for the kernels that still use the resource.
+  if (Allocator == api::Family::StreamOrdered ||
+      Allocator == api::Family::Texture || Allocator == api::Family::Surface)
+    Calls.emplace_back(InDriverApi ? "cuCtxSynchronize()"
+                                   : "cudaDeviceSynchronize()");
+  Calls.push_back((api::releaseFunction(Allocator, InDriverApi) + "(" +
+                   Lost.Variable->Name + ")")
+                      .str());
+  std::vector<NewStatement> Added;
+  Added.reserve(Calls.size());
+  for (const std::string &Call : Calls)
+    Added.push_back(Lost.IsFailing ? NewStatement{"(void)" + Call + ";"}
+                                   : Edits.checked(In, Call));
+
+  StatementRef Leaving = statementAt(Lost.At);
+  if (!Leaving || !Lost.At.Step->Where.Exact)
+    return {};
+  if (Lost.Why == Cause::EndOfScope)
+    return Words.text(Lost.At.place()) == "}" &&
+                   (Leaving->Where.contains(Lost.Variable->Where) ||
+                    !Leaving.parent())
+               ? Edits.insertAtEnd(Leaving, Added)
+               : Fix();
+  return Leaving->Where.Begin == Lost.At.Step->Where.Begin &&
+                 Leaving->Where.Exact
+             ? Edits.insertBefore(Leaving, Added)
+             : Fix();
+}
+
+void LeakCheck::finish() {
+  std::set<Location> Taken;
+  for (const auto &[Step, Leaked] : Allocations) {
+    llvm::SmallVector<const Exit *> Exits;
+    for (const auto &[Where, Lost] : Leaked.Exits)
+      if (isReported(Leaked, Lost))
+        Exits.push_back(&Lost);
+    if (Exits.empty())
+      continue;
+    std::ranges::stable_partition(
+        Exits, [](const Exit *Each) { return !Each->IsFailing; });
+    const Exit &First = *Exits.front();
+    Fix Repair = release(Leaked, First);
+    for (const Exit *Each : llvm::drop_begin(Exits))
+      Repair = both(std::move(Repair), release(Leaked, *Each));
+
+    std::string What = resourceName(Leaked.Comes).str();
+    std::string Name = Leaked.Name.empty() ? "the pointer" : Leaked.Name;
+    std::vector<Note> Notes;
+    Words.addCalls(Notes, Leaked.Comes.At, First.At.In);
+    // Several allocations may leak at one exit, and each needs a place of its
+    // own.
+    bool IsAtExit = Leaked.FreedAt &&
+                    Taken.insert(locate(First.At.visible().place())).second;
+    if (IsAtExit || Leaked.Owner != Leaked.Comes.At)
+      Notes.push_back(
+          Words.note(Leaked.Comes.At, Name + " gets " + What + " from " +
+                                          Words.callee(Leaked.Comes.At)));
+    Words.addCalls(Notes, First.At, Leaked.Owner.In);
+    for (const Exit *Each : llvm::drop_begin(Exits, IsAtExit ? 1 : 0))
+      Notes.push_back(Words.note(Each->At, Name + " " + causeText(Each->Why)));
+    if (Leaked.FreedAt)
+      Notes.push_back(
+          Words.note(Leaked.FreedAt, "other paths release it here"));
+    if (IsAtExit)
+      report(First.At,
+             Name + " " + causeText(First.Why) + " while it still holds " +
+                 What,
+             std::move(Notes), std::move(Repair));
+    else
+      report(Leaked.Owner,
+             Name + " gets " + What + " that is " +
+                 (Leaked.FreedAt ? "not always " : "never ") +
+                 (IsForHandles ? "destroyed" : "freed"),
+             std::move(Notes), std::move(Repair));
+  }
+}
+
+} // namespace memlint::checks

@@ -1,0 +1,69 @@
+// What cuda-memory-leak and cuda-handle-leak share: all but the resources.
+
+#ifndef MEMLINT_CHECKS_LEAKCHECK_H
+#define MEMLINT_CHECKS_LEAKCHECK_H
+
+#include "checks/Check.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace memlint::checks {
+
+class LeakCheck : public Check {
+public:
+  LeakCheck(const CheckContext &Context, bool IsForHandles);
+
+private:
+  /// One place where some path loses an allocation.
+  struct Exit {
+    analysis::Point At;
+    analysis::LeakEvent::Cause Why;
+    const ir::Local *Variable = nullptr;
+    /// Some path gets here without relying on a guess.
+    bool IsCertain = false;
+    bool IsFailing = true;
+    bool CanBeMended = true;
+    bool IsInLoop = false;
+    bool WasReset = false;
+    bool Aborted = false;
+    bool Survived = false;
+  };
+  struct Allocation {
+    analysis::Point Owner;
+    analysis::Origin Comes;
+    std::string Name;
+    llvm::MapVector<const ir::Instruction *, Exit> Exits;
+    analysis::Point FreedAt;
+    bool IsKept = false;
+  };
+
+  void released(const analysis::ReleaseEvent &Release) override;
+  void leaked(const analysis::LeakEvent &Leak) override;
+  void metFate(const analysis::FateEvent &Fate) override;
+  void variableEnded(const analysis::VariableExitEvent &Ended) override;
+  void ranOutOfBudget(const analysis::LinkedFunction &Function) override {
+    Unfinished.insert(Function.Id);
+  }
+  void finish() override;
+
+  bool isReported(const Allocation &Leaked, const Exit &Lost) const;
+  Fix release(const Allocation &Leaked, const Exit &Lost) const;
+
+  bool IsForHandles;
+  bool ReportsFailedCallThrows;
+  llvm::MapVector<const ir::Instruction *, Allocation> Allocations;
+  /// Exits at which a variable sometimes holds what must not be released, and
+  /// those at which it is sometimes null.
+  llvm::DenseSet<std::pair<const ir::Instruction *, const ir::Local *>>
+      HoldsOther;
+  llvm::DenseSet<std::pair<const ir::Instruction *, const ir::Local *>>
+      HoldsNull;
+  llvm::DenseMap<std::pair<const ir::Instruction *, const ir::Local *>,
+                 const ir::Instruction *>
+      HoldsLeak;
+  llvm::DenseSet<analysis::FunctionId> Unfinished;
+};
+
+} // namespace memlint::checks
+
+#endif

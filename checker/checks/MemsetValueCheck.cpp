@@ -1,0 +1,39 @@
+#include "checks/Factories.h"
+
+namespace memlint::checks {
+namespace {
+
+using namespace analysis;
+
+/// Whether filling every byte gives the number back, as a byte, short or int.
+bool isBytePattern(int64_t Number) {
+  auto Bits = static_cast<uint32_t>(Number);
+  uint32_t Byte = Bits & 0xff;
+  return (Number >= INT8_MIN && Number <= UINT8_MAX) || Bits == Byte * 0x0101 ||
+         Bits == Byte * 0x01010101;
+}
+
+class MemsetValue : public Check {
+public:
+  using Check::Check;
+
+private:
+  void filled(const SetEvent &Set) override {
+    std::optional<int64_t> Number = Set.Path.constant(Set.Filler);
+    if (!Number || (!Set.Filler.IsFromReal && isBytePattern(*Number)))
+      return;
+    report(Set.At,
+           Words.callee(Set.At) + " sets bytes, so " +
+               Words.quote(Set.At.place(Set.Argument.Core), "the value") +
+               " becomes " + llvm::Twine(*Number & 0xff) + " in every byte",
+           Words.history(Set.At, {}));
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Check> createMemsetValue(const CheckContext &Context) {
+  return std::make_unique<MemsetValue>(Context);
+}
+
+} // namespace memlint::checks

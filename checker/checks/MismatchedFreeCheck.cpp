@@ -1,0 +1,108 @@
+#include "checks/Factories.h"
+
+namespace memlint::checks {
+namespace {
+
+using namespace analysis;
+using api::Family;
+using api::Space;
+
+/// The allocator's family, or the one that the space alone implies.
+Family familyOf(const Origin &Comes) {
+  if (Comes.Is != Origin::Kind::Inferred)
+    return Comes.Allocator;
+  static constexpr Family BySpace[] = {
+      Family::Unknown, Family::Container, Family::Pinned,  Family::Unknown,
+      Family::Device,  Family::Managed,   Family::Unknown, Family::Unknown};
+  return BySpace[static_cast<size_t>(Comes.Lives)];
+}
+
+class MismatchedFree : public Check {
+public:
+  using Check::Check;
+
+private:
+  void released(const ReleaseEvent &Release) override {
+    const Pointer &Freed = Release.Released;
+    Family Releaser = Release.Api.Allocator;
+    Family Allocator = familyOf(Freed.Comes);
+    bool IsCuda = api::isCudaFamily(Releaser) || api::isCudaFamily(Allocator) ||
+                  Freed.Lives == Space::Symbol;
+    if (Freed.isUnset() || Freed.IsMisaddressed || Freed.isReleased())
+      return;
+    std::string Problem;
+    Fix Repair;
+    if (!IsCuda || Releaser == Family::Unknown ||
+        Release.Path.hasGuessedSince(Freed.Target)) {
+      Problem = "";
+    } else if (Freed.Comes.Is == Origin::Kind::Declared) {
+      Problem = Freed.Global && Freed.Global->Lives != ir::Storage::Host
+                    ? "is a device symbol, which is never released"
+                    : "points to a variable, not to an allocation";
+    } else if (Freed.Held.IsDeviceAlias && Releaser != Family::Pinned &&
+               Freed.Comes.Is != Origin::Kind::Unknown) {
+      Problem =
+          "is the device's alias of mapped host memory, which needs no release";
+    } else if (Allocator != Family::Unknown &&
+               !api::releases(Releaser, Allocator)) {
+      Problem =
+          "is " + resourceName(Freed.Comes).str() +
+          (Freed.Comes.At ? " from " + Words.callee(Freed.Comes.At.visible())
+                          : "");
+      if (!mayServeOthers(Release.At, Freed))
+        Repair = rightRelease(Release, Allocator);
+    } else if (Freed.Target && Freed.Target->Born != 0 &&
+               !Release.Path.range(Freed.Held.Number).contains(0)) {
+      Problem = "points into the allocation, not to its start";
+    }
+    if (Problem.empty())
+      noteCorrectUse(Release.At);
+    else
+      report(Release.At,
+             Words.callee(Release.At) + " cannot release " +
+                 Words.name(Release.At, Freed) + ", which " + Problem,
+             Words.history(Release.At, {&Freed}), std::move(Repair));
+  }
+
+  Fix rightRelease(const ReleaseEvent &Release, Family Allocator) const {
+    const Pointer &Freed = Release.Released;
+    const ir::Call &Made = *Release.At.call();
+    const ir::Argument *Spelled = Freed.Argument;
+    std::string Text =
+        Spelled ? Words.text(Release.At.place(Spelled->Core)).str() : "";
+    // A `delete` that runs a destructor first starts at a label.
+    if (Text.empty() || Spelled->IsQualified || Made.ReturnsDriverStatus ||
+        Freed.Held.Number != Linear() || !Freed.Comes.At ||
+        api::isHandleFamily(Release.Api.Allocator) ||
+        (!Made.ReturnsStatus && Spelled->Pointee == ir::TypeClass::Record &&
+         Release.At.Step->IsLabel))
+      return {};
+    std::string Call =
+        (api::releaseFunction(Allocator, false) + "(" + Text + ")").str();
+    if (api::isCudaFamily(Allocator) && Made.ReturnsStatus)
+      return Made.Arguments.size() == 1 && !api::isHandleFamily(Allocator)
+                 ? Edits.replace(Release.At.place(Made.CalleeName),
+                                 api::releaseFunction(Allocator, false))
+                 : Edits.replace(Release.At.place(), Call);
+    NewStatement Right;
+    if (api::isCudaFamily(Allocator))
+      Right = Edits.checked(*Release.At.In->Function, Call);
+    else if (Allocator == Family::Malloc && Freed.Lives == Space::Pageable)
+      Right = {Call + ";"};
+    else if (Allocator == Family::New && Freed.Lives == Space::Pageable &&
+             Spelled->Pointee != ir::TypeClass::Void &&
+             !Freed.Comes.At.function().IsLibrary)
+      Right = {(Freed.Comes.Name.ends_with("[]") ? "delete[] " : "delete ") +
+               Text + ";"};
+    // Wrapping the old call in a check is the other finding's fix; this wins.
+    return Edits.replace(Edits.soleCall(Release.At), Right);
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Check> createMismatchedFree(const CheckContext &Context) {
+  return std::make_unique<MismatchedFree>(Context);
+}
+
+} // namespace memlint::checks

@@ -1,0 +1,72 @@
+#include "checks/Factories.h"
+
+namespace memlint::checks {
+namespace {
+
+using namespace analysis;
+
+class MissingSync : public Check {
+public:
+  using Check::Check;
+
+private:
+  void accessed(const AccessEvent &Access) override {
+    if (!Access.Race || Access.Accessed.isReleased() ||
+        Access.Path.hasGuessedSince(Access.Accessed.Target))
+      return;
+    const Work &Queued = *Access.Race;
+    std::string Other = Queued.At.call()->Launch.empty()
+                            ? Words.callee(Queued.At)
+                            : "kernel " + Words.callee(Queued.At);
+    report(Access.At,
+           llvm::Twine("the host ") + (Access.Writes ? "writes " : "reads ") +
+               Words.name(Access.At, Access.Accessed) + " while " + Other +
+               " may still be " + (Queued.Writes ? "writing" : "reading") +
+               " it",
+           Words.history(Access.At, {&Access.Accessed}, Queued.At,
+                         "queued here, and nothing waits for it"),
+           synchronize(Access));
+  }
+
+  /// Goes into the innermost function that both the work and the access are
+  /// part of, outside loops that do not queue the work.
+  Fix synchronize(const AccessEvent &Access) const {
+    const Work &Queued = *Access.Race;
+    const Frame *Shared = commonFrame(Access.At.In, Queued.At.In);
+    Point Use = seenFrom(Shared, Access.At);
+    const ir::Site &Start = seenFrom(Shared, Queued.At).Step->Where;
+    StatementRef Anchor = statementAt(Use);
+    if (!Anchor || Anchor->Where.contains(Start))
+      return {};
+    for (StatementRef Outer = Anchor; Outer && !Outer->Where.contains(Start);
+         Outer = Outer.parent())
+      if (Outer->IsLoop)
+        Anchor = Outer;
+    const LinkedFunction &In = *Shared->Function;
+    llvm::StringRef Stream =
+        Queued.Stream && Queued.At.In == Shared
+            ? Words.text(Queued.At.place(Queued.Stream->Where))
+            : "";
+    // An exit through destructors has no statement to go before.
+    if (Anchor->IsBlock)
+      return {};
+    bool InDriverApi = Queued.At.call()->ReturnsDriverStatus;
+    if (Access.IsOnlyStream &&
+        Edits.isVisible(In, Stream, Start, Anchor->Where))
+      return Edits.insertBefore(
+          Anchor, Edits.checked(In, (InDriverApi ? "cuStreamSynchronize("
+                                                 : "cudaStreamSynchronize(") +
+                                        Stream + ")"));
+    return Edits.insertBefore(
+        Anchor, Edits.checked(In, InDriverApi ? "cuCtxSynchronize()"
+                                              : "cudaDeviceSynchronize()"));
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Check> createMissingSync(const CheckContext &Context) {
+  return std::make_unique<MissingSync>(Context);
+}
+
+} // namespace memlint::checks

@@ -1,0 +1,171 @@
+#include "checks/Runner.h"
+
+#include "analysis/Analysis.h"
+#include "analysis/Grouping.h"
+#include "checks/Check.h"
+#include "checks/Coverage.h"
+#include "checks/Registry.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/ThreadPool.h"
+
+namespace memlint::checks {
+namespace {
+
+using namespace analysis;
+
+struct ProgramResult {
+  std::vector<Finding> Findings;
+  Tally Counted;
+};
+
+/// Rows for the functions that the options name.
+ProjectFunctions
+describeProjectFunctions(const Settings &Configured,
+                         llvm::ArrayRef<const ir::Unit *> Units) {
+  using api::Effect;
+  static constexpr api::Row Kinds[] = {
+      {"cuda-memlint.DeviceAllocators", Effect::Allocate, "",
+       api::Family::Device, api::Space::Device},
+      {"cuda-memlint.PinnedAllocators", Effect::Allocate, "",
+       api::Family::Pinned, api::Space::Pinned},
+      {"cuda-memlint.ManagedAllocators", Effect::Allocate, "",
+       api::Family::Managed, api::Space::Managed},
+      {"cuda-memlint.Releasers", Effect::Release},
+      {"cuda-memlint.Borrowers", Effect::Borrow}};
+  llvm::StringMap<const api::Row *> Named;
+  for (const api::Row &Kind : Kinds) {
+    std::string Names = optionValue(Configured, Kind.Names);
+    for (llvm::StringRef Name : llvm::split(Names, ';'))
+      if (!Name.trim().empty())
+        Named[Name.trim().ltrim(':')] = &Kind;
+  }
+  ProjectFunctions Described;
+  for (const ir::Unit *Unit :
+       Named.empty() ? llvm::ArrayRef<const ir::Unit *>() : Units)
+    for (const ir::Function &Each : Unit->Functions) {
+      const api::Row *Kind = Named.lookup(Each.Name);
+      if (!Kind)
+        continue;
+      api::Function Row(*Kind);
+      bool Allocates = Kind->Does == Effect::Allocate;
+      auto Subject =
+          llvm::find_if(Each.Parameters, [&](const ir::Parameter &Passed) {
+            return Allocates ? Passed.IsOutPointer
+                             : Passed.IsPointer && !Passed.IsHidden;
+          });
+      if (Subject != Each.Parameters.end() && Kind->Does != Effect::Borrow) {
+        Row.ArgumentRoles.resize(Subject - Each.Parameters.begin());
+        Row.ArgumentRoles.push_back(Allocates ? api::Role::Out
+                                              : api::Role::Pointer);
+      }
+      Described.try_emplace(Each.Name, std::move(Row));
+    }
+  return Described;
+}
+
+ProgramResult checkProgram(llvm::ArrayRef<Input> Inputs,
+                           llvm::ArrayRef<unsigned> Members,
+                           const RunOptions &Options, SourceFiles &Sources) {
+  std::vector<const ir::Unit *> Units;
+  std::set<std::string> Enabled;
+  for (unsigned Each : Members) {
+    Units.push_back(Inputs[Each].Unit);
+    Enabled.insert(Inputs[Each].Configured->Checks.begin(),
+                   Inputs[Each].Configured->Checks.end());
+  }
+  const Settings &Configured = *Inputs[Members.front()].Configured;
+  ProjectFunctions Described = describeProjectFunctions(Configured, Units);
+  Program Linked(Units, Options.IsWholeProject, Described);
+
+  std::vector<std::unique_ptr<Check>> Checks;
+  std::vector<Observer *> Observers;
+  for (const CheckInfo &Each : allChecks())
+    if (Enabled.contains(Each.Name.str()))
+      Observers.push_back(Checks
+                              .emplace_back(Each.Create(
+                                  {Each.Name, Linked, Configured, Sources}))
+                              .get());
+  Coverage Counter(Linked, Sources);
+  if (Options.CollectsStatistics)
+    Observers.push_back(&Counter);
+  Analysis Walks(Linked, Observers);
+  Walks.run();
+
+  ProgramResult Result;
+  for (const std::unique_ptr<Check> &Each : Checks)
+    llvm::append_range(Result.Findings, Each->takeFindings());
+  if (Options.CollectsStatistics)
+    Result.Counted = Counter.take(Result.Findings);
+  return Result;
+}
+
+/// Whether a fix is right for code however its callers use it.
+bool isLocalFix(const Finding &Found) {
+  return llvm::StringRef(Found.Check).starts_with("cuda-unchecked-");
+}
+
+} // namespace
+
+Outcome runChecks(llvm::ArrayRef<Input> Inputs, const RunOptions &Options,
+                  SourceFiles &Sources) {
+  std::vector<GroupedUnit> Units;
+  for (const Input &Each : Inputs)
+    Units.push_back({Each.Unit, Each.Targets});
+  std::vector<std::vector<unsigned>> Programs = groupIntoPrograms(Units);
+  llvm::erase_if(Programs, [&](const std::vector<unsigned> &Members) {
+    return llvm::all_of(Members,
+                        [&](unsigned Each) { return Inputs[Each].IsContext; });
+  });
+
+  std::vector<ProgramResult> Results(Programs.size());
+  auto Run = [&](size_t Index) {
+    Results[Index] = checkProgram(Inputs, Programs[Index], Options, Sources);
+  };
+  if (Options.Threads > 1 && Programs.size() > 1) {
+    llvm::DefaultThreadPool Pool(llvm::hardware_concurrency(Options.Threads));
+    for (size_t Index : llvm::seq(Programs.size()))
+      Pool.async(Run, Index);
+  } else {
+    llvm::for_each(llvm::seq(Programs.size()), Run);
+  }
+
+  llvm::StringMap<unsigned> ProgramsByFile;
+  for (const std::vector<unsigned> &Members : Programs) {
+    llvm::StringSet<> Files;
+    for (unsigned Each : Members)
+      Files.insert_range(Inputs[Each].Unit->Files);
+    for (llvm::StringRef File : Files.keys())
+      ++ProgramsByFile[File];
+  }
+  // Code that programs share is mended only if they all want the same fix.
+  struct Agreed {
+    Finding Found;
+    unsigned Programs = 0;
+  };
+  std::map<std::pair<Location, std::string>, Agreed> Merged;
+  Tally Counted;
+  for (ProgramResult &Each : Results) {
+    Counted.add(std::move(Each.Counted));
+    for (Finding &Found : Each.Findings) {
+      Agreed &Entry =
+          Merged.try_emplace({Found.Where, Found.Check}, Agreed{Found})
+              .first->second;
+      Entry.Programs +=
+          static_cast<unsigned>(Entry.Found.Repair == Found.Repair);
+    }
+  }
+  Outcome Result{.Judged = Counted.summarize()};
+  Result.Judged.Programs = Programs.size();
+  for (auto &[Key, Each] : Merged) {
+    if (Each.Programs < ProgramsByFile.lookup(Each.Found.Where.File) &&
+        !isLocalFix(Each.Found))
+      Each.Found.Repair = {};
+    Result.Findings.push_back(std::move(Each.Found));
+  }
+  return Result;
+}
+
+} // namespace memlint::checks

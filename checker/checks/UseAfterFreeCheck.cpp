@@ -1,0 +1,41 @@
+#include "checks/Factories.h"
+
+namespace memlint::checks {
+namespace {
+
+using namespace analysis;
+
+class UseAfterFree : public Check {
+public:
+  using Check::Check;
+
+private:
+  void accessed(const AccessEvent &Access) override {
+    const Pointer &Used = Access.Accessed;
+    if (!Used.isReleased() || Access.By == Accessor::Device ||
+        Access.Path.hasGuessedSince(Used.Target))
+      return;
+    Point Release = Used.Target->ReleasedAt;
+    // The host's use of its own heap is for other tools to report.
+    if (Access.By == Accessor::Host && !Release.call()->ReturnsStatus &&
+        !api::isCudaFamily(Used.Comes.Allocator))
+      return;
+    std::vector<Note> Notes =
+        Words.history(Access.At, {&Used}, Release,
+                      "released here, by " + Words.callee(Release));
+    if (Access.InKernel)
+      Notes.push_back(Words.note(Access.InKernel, "the kernel uses it here"));
+    report(Access.At,
+           (Access.IsNested ? "a pointer inside " : "") +
+               Words.name(Access.At, Used) + " is used after its release",
+           std::move(Notes));
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Check> createUseAfterFree(const CheckContext &Context) {
+  return std::make_unique<UseAfterFree>(Context);
+}
+
+} // namespace memlint::checks
