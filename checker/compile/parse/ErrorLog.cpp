@@ -2,6 +2,7 @@
 
 #include "compile/project/Paths.h"
 
+#include "clang/Basic/Cuda.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
@@ -16,6 +17,7 @@ namespace memlint::compile {
 static bool isHarmless(unsigned Diagnostic) {
   switch (Diagnostic) {
   case diag::err_dynamic_var_init:
+  case diag::err_member_extra_qualification:
   case diag::err_shared_var_init:
     return true;
   default:
@@ -76,8 +78,30 @@ void ErrorLog::add(const clang::SourceManager *Sources,
   }
 }
 
+void ErrorLog::noteTargetClash(const clang::Diagnostic &Info) {
+  bool LacksTarget = std::exchange(NoteLacksDeviceTarget, false) &&
+                     Info.getID() == diag::note_previous_declaration;
+  if (Info.getID() == diag::err_cuda_ovl_target) {
+    auto Target = [&](unsigned Argument) {
+      return static_cast<clang::CUDAFunctionTarget>(Info.getRawArg(Argument));
+    };
+    using enum clang::CUDAFunctionTarget;
+    LacksTarget = Target(0) == Host && Target(2) == HostDevice;
+    NoteLacksDeviceTarget = Target(0) == HostDevice && Target(2) == Host;
+  }
+  if (LacksTarget)
+    LackDeviceTarget.insert(
+        stablePlace(Info.getSourceManager(), Info.getLocation()));
+}
+
 void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                                 const clang::Diagnostic &Info) {
+  noteTargetClash(Info);
+  if (ToleratesWrongSide && Info.getID() == diag::err_ref_bad_target) {
+    Places.push_back(Info.getLocation());
+    FollowsError = false;
+    return;
+  }
   if (Level == clang::DiagnosticsEngine::Note) {
     if (FollowsError && leadsToError(Info.getID()) &&
         Info.getLocation().isValid())

@@ -4,6 +4,7 @@
 #define MEMLINT_COMPILE_PARSE_ERRORLOG_H
 
 #include "compile/Compile.h"
+#include "compile/parse/SharedTargets.h"
 
 #include "clang/Basic/Diagnostic.h"
 
@@ -25,9 +26,16 @@ public:
   bool HasLibraryErrors = false;
   /// Clang has stopped reporting, and stopped instantiating templates.
   bool IsFatal = false;
+  /// The host declarations of functions that are also `__host__ __device__`.
+  std::set<StablePlace> LackDeviceTarget;
+  /// nvcc only warns when code for both sides calls a host function.
+  bool ToleratesWrongSide = false;
 
 private:
+  void noteTargetClash(const clang::Diagnostic &Info);
+
   bool FollowsError = false;
+  bool NoteLacksDeviceTarget = false;
 };
 
 } // namespace memlint::compile

@@ -19,8 +19,9 @@ namespace {
 class LowerAction : public ASTFrontendAction {
 public:
   LowerAction(const Job &Work, StringRef GccHeaders, IncludeFinder Find,
-              ErrorLog &Errors)
-      : Work(Work), GccHeaders(GccHeaders), Find(Find), Errors(Errors) {}
+              ErrorLog &Errors, TargetSharer Sharer)
+      : Work(Work), GccHeaders(GccHeaders), Find(Find), Errors(Errors),
+        Sharer(std::move(Sharer)) {}
 
   ParseResult Result;
 
@@ -31,7 +32,8 @@ private:
     watchIncludes(Macros, Find, GccHeaders, Errors, Result);
     if (Work.Spoken == Language::Cuda && Work.PosesAsNvcc)
       poseAsNvcc(Macros, Work.Cuda->Version);
-    Macros.setTokenWatcher([this, &Macros](const Token &Read) {
+    Macros.setTokenWatcher([this, &Compiler, &Macros](const Token &Read) {
+      Sharer.see(Read, Compiler.getSema());
       if (Errors.Count && !Read.isAnnotation() &&
           !Macros.getSourceManager().isInSystemHeader(Read.getLocation()))
         AfterFirstError.push_back(
@@ -57,16 +59,22 @@ private:
   StringRef GccHeaders;
   IncludeFinder Find;
   ErrorLog &Errors;
+  TargetSharer Sharer;
   std::vector<ReadToken> AfterFirstError;
 };
 
 } // namespace
 
-ParseResult parseFile(const Job &Work, const ClangArguments &Arguments,
-                      const ParseSettings &Settings, IncludeFinder Find) {
+/// Adds to Shared the declarations that should be for both sides.
+static ParseResult parseOnce(const Job &Work, const ClangArguments &Arguments,
+                             const ParseSettings &Settings, IncludeFinder Find,
+                             std::set<StablePlace> &Shared) {
   Session Clang(Arguments, Settings);
-  LowerAction Action(Work, Arguments.GccHeaders, Find, Clang.Errors);
+  Clang.Errors.ToleratesWrongSide = Work.IsDeviceSide;
+  LowerAction Action(Work, Arguments.GccHeaders, Find, Clang.Errors,
+                     TargetSharer(Shared));
   Clang.run(Action, Work.Path);
+  Shared.merge(Clang.Errors.LackDeviceTarget);
   // Nothing observed would tell when such a file can be read again, and
   // without observations the result is not cached.
   if (!Clang.Files->Refusal.empty())
@@ -81,6 +89,14 @@ ParseResult parseFile(const Job &Work, const ClangArguments &Arguments,
   if (!Result.Unit.empty())
     Result.Outcome = Result.Errors ? Status::Partly : Status::Analysed;
   return Result;
+}
+
+ParseResult parseFile(const Job &Work, const ClangArguments &Arguments,
+                      const ParseSettings &Settings, IncludeFinder Find) {
+  std::set<StablePlace> Shared;
+  ParseResult Result = parseOnce(Work, Arguments, Settings, Find, Shared);
+  return Shared.empty() ? Result
+                        : parseOnce(Work, Arguments, Settings, Find, Shared);
 }
 
 } // namespace memlint::compile

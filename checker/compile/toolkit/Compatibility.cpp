@@ -38,6 +38,10 @@ constexpr Amendment Amendments[] = {
     {"cuda_runtime_api.h", "", "", "#include <cuda_memlint_old_runtime.h>"},
     {"driver_types.h", "struct __device_builtin__ cudaDeviceProp", ";",
      "#include <cuda_memlint_old_properties.h>", " clockRate;"},
+    // `threadIdx` and the like may be copied, as under nvcc.
+    {"__clang_cuda_builtin_vars.h", "operator&() const", "__DELETE",
+     "#undef __CUDA_DISALLOW_BUILTINVAR_ACCESS\n"
+     "#define __CUDA_DISALLOW_BUILTINVAR_ACCESS(Type)"},
     {"cuda.h", "", "", "#include <cuda_memlint_old_driver.h>"},
 };
 
@@ -55,7 +59,8 @@ bool isAmended(StringRef Path) {
   return llvm::is_contained(
              llvm::map_range(Amendments, std::mem_fn(&Amendment::FileName)),
              path::filename(Path)) &&
-         llvm::sys::fs::exists(path::parent_path(Path) + "/cuda_runtime.h");
+         (path::filename(Path) != "cuda.h" ||
+          llvm::sys::fs::exists(path::parent_path(Path) + "/cuda_runtime.h"));
 }
 
 std::string amend(StringRef Path, StringRef Text) {

@@ -14,6 +14,16 @@
 #undef __managed__
 #define __managed__ __attribute__((device, annotate(__CUDA_MEMLINT_MANAGED)))
 
+// Clang has its own version of what these headers declare, and sources that are
+// edited in Visual Studio often include them.
+#define __SM_20_ATOMIC_FUNCTIONS_H__
+#define __SM_20_INTRINSICS_H__
+#define __SM_30_INTRINSICS_H__
+#define __SM_32_ATOMIC_FUNCTIONS_H__
+#define __SM_32_INTRINSICS_H__
+#define __SM_60_ATOMIC_FUNCTIONS_H__
+#define __SM_61_INTRINSICS_H__
+
 // Host versions. As templates they give way to any that the project declares.
 template <class _First, class _Second>
 auto min(_First __first, _Second __second)
@@ -41,6 +51,13 @@ template <class = void> float normcdff(float);
 template <class = void> double normcdf(double);
 template <class = void> float normcdfinvf(float);
 template <class = void> double normcdfinv(double);
+
+// Device functions that CUDA 12 removed.
+template <class = void> __device__ cudaError_t cudaDeviceSynchronize();
+template <class = void> __device__ float int_as_float(int);
+template <class = void> __device__ int float_as_int(float);
+template <class = void> __device__ int mul24(int, int);
+template <class = void> __device__ unsigned umul24(unsigned, unsigned);
 
 // Loads and stores with cache hints, which Clang has for only some types.
 #define __CUDA_MEMLINT_LOAD(__name)                                            \
