@@ -66,7 +66,7 @@ static report::Problem describe(const compile::FileResult &File,
           First.Line,
           First.Column,
           Message,
-          First.Remedy,
+          File.IncludedBy.empty() ? First.Remedy : "",
           IsPartial && AllowsPartial};
 }
 
