@@ -12,7 +12,7 @@ __global__ void add(const float *a, const float *b, float *sum, int count) {
     sum[i] = a[i] + b[i];
 }
 
-// BUGGY add: leaks 2444 bytes
+// BUGGY add: leaks 2,?444 bytes
 // BUGGY add --sabotage: fails wrong result
 // MENDED add --sabotage: fails invalid argument
 static bool addVectors() {

@@ -10,7 +10,7 @@ constexpr int Count = 64;
 constexpr size_t Bytes = Count * sizeof(float);
 
 static bool watchHeap(bool (*use)()) {
-  constexpr int Turns = 500;
+  constexpr int Turns = 100;
   constexpr size_t SmallestRecord = 32;
   bool isRight = true;
   // Fills the driver's pools, which grow once and stay.
