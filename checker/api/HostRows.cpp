@@ -40,6 +40,12 @@ static constexpr Row Rows[] = {
      "std::partial_sort std::nth_element std::reverse std::shuffle std::rotate std::unique", Borrow, "host-out"},
     {"std::basic_string::basic_string std::basic_string::assign std::basic_string::append "
      "std::basic_ostream::write", Borrow, "_ host-in"},
+    // Without an execution policy, Thrust takes a raw pointer to be the host's.
+    {"thrust::reduce thrust::transform_reduce thrust::inner_product thrust::count thrust::count_if thrust::find "
+     "thrust::max_element thrust::min_element thrust::minmax_element thrust::copy thrust::transform "
+     "thrust::inclusive_scan thrust::exclusive_scan thrust::for_each", Borrow, "host-in"},
+    {"thrust::sort thrust::stable_sort thrust::sort_by_key thrust::fill thrust::fill_n thrust::sequence "
+     "thrust::generate thrust::reverse thrust::unique", Borrow, "host-out"},
     {"std::basic_istream::read", Borrow, "_ host-out"},
     {"std::basic_string::data std::basic_string::c_str std::basic_string::operator[]", Locate, "", {}, Space::Pageable},
 

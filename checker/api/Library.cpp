@@ -16,12 +16,23 @@ Model modelOf(llvm::StringRef Class) {
       .Cases(
           {"std::shared_ptr", "std::__shared_ptr", "std::__shared_ptr_access"},
           Model::SharedPointer)
+      .Cases({"std::deque", "std::list"}, Model::Sequence)
+      .Cases({"std::_Deque_iterator", "std::_List_iterator",
+              "std::_List_const_iterator"},
+             Model::Iterator)
+      .Cases({"std::map", "std::unordered_map"}, Model::Map)
       .Case("std::function", Model::Function)
       .Default(Model::Unmodelled);
 }
 
 bool isContainer(llvm::StringRef Class) {
   return modelOf(Class) == Model::Vector || Class == "std::basic_string";
+}
+
+bool leadsToConstruction(llvm::StringRef Name) {
+  return llvm::is_contained({"push_back", "emplace_back", "construct",
+                             "construct_at", "_M_insert", "_M_create_node"},
+                            Name);
 }
 
 bool isFollowedHeader(llvm::StringRef Path) {
@@ -39,6 +50,8 @@ bool isFollowedHeader(llvm::StringRef Path) {
                                          "/bits/stl_construct.h",
                                          "/bits/stl_iterator.h",
                                          "/bits/stl_pair.h",
+                                         "/bits/stl_queue.h",
+                                         "/bits/stl_stack.h",
                                          "/bits/unique_ptr.h",
                                          "/bits/utility.h",
                                          "/ext/new_allocator.h",

@@ -13,6 +13,10 @@ namespace memlint::api {
 enum class Model : uint8_t {
   Unmodelled,
   Vector,
+  /// A vector whose elements are not next to each other.
+  Sequence,
+  Iterator,
+  Map,
   ThrustPointer,
   SharedPointer,
   Function
@@ -27,6 +31,10 @@ bool isContainer(llvm::StringRef Class);
 /// Whether the header holds only thin wrappers around a value, such as
 /// `std::unique_ptr`, whose bodies are their best model.
 bool isFollowedHeader(llvm::StringRef Path);
+
+/// Whether a library function of this unqualified name lies between a
+/// container's `emplace` and the constructor of its element.
+bool leadsToConstruction(llvm::StringRef Name);
 
 /// The pseudo-functions that models call. The API table says what they do.
 namespace intrinsic {

@@ -53,12 +53,13 @@ void Check::report(Point At, const llvm::Twine &Message,
   report(finding(At, Message, std::move(Notes), std::move(Repair)));
 }
 
-void Check::report(Finding Found) {
+void Check::report(Finding Found, std::optional<Location> Subject) {
   if (Found.Where.File.empty())
     return;
   llvm::erase_if(Found.Notes,
                  [](const Note &Each) { return Each.Where.File.empty(); });
-  auto [First, IsNew] = Findings.try_emplace(Found.Where, Found);
+  auto [First, IsNew] =
+      Findings.try_emplace(Subject ? std::move(*Subject) : Found.Where, Found);
   if (!IsNew && fixOf(First->second) != fixOf(Found))
     dropFixes(First->second);
 }

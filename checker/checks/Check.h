@@ -34,7 +34,8 @@ protected:
   /// wants another, or when the place is also used correctly.
   void report(analysis::Point At, const llvm::Twine &Message,
               std::vector<Note> Notes, Fix Repair = {});
-  void report(Finding Found);
+  /// Subject stands in for the place, where one place has several findings.
+  void report(Finding Found, std::optional<Location> Subject = std::nullopt);
   Finding finding(analysis::Point At, const llvm::Twine &Message,
                   std::vector<Note> Notes, Fix Repair = {}) const;
   void noteCorrectUse(analysis::Point At);

@@ -156,7 +156,7 @@ Fix LeakCheck::release(const Allocation &Leaked, const Exit &Lost) const {
 }
 
 void LeakCheck::finish() {
-  std::set<Location> Taken;
+
   for (const auto &[Step, Leaked] : Allocations) {
     llvm::SmallVector<const Exit *> Exits;
     for (const auto &[Where, Lost] : Leaked.Exits)
@@ -175,10 +175,7 @@ void LeakCheck::finish() {
     std::string Name = Leaked.Name.empty() ? "the pointer" : Leaked.Name;
     std::vector<Note> Notes;
     Words.addCalls(Notes, Leaked.Comes.At, First.At.In);
-    // Several allocations may leak at one exit, and each needs a place of its
-    // own.
-    bool IsAtExit = Leaked.FreedAt &&
-                    Taken.insert(locate(First.At.visible().place())).second;
+    bool IsAtExit = static_cast<bool>(Leaked.FreedAt);
     if (IsAtExit || Leaked.Owner != Leaked.Comes.At)
       Notes.push_back(
           Words.note(Leaked.Comes.At, Name + " gets " + What + " from " +
@@ -189,17 +186,14 @@ void LeakCheck::finish() {
     if (Leaked.FreedAt)
       Notes.push_back(
           Words.note(Leaked.FreedAt, "other paths release it here"));
-    if (IsAtExit)
-      report(First.At,
-             Name + " " + causeText(First.Why) + " while it still holds " +
-                 What,
-             std::move(Notes), std::move(Repair));
-    else
-      report(Leaked.Owner,
-             Name + " gets " + What + " that is " +
-                 (Leaked.FreedAt ? "not always " : "never ") +
-                 (IsForHandles ? "destroyed" : "freed"),
-             std::move(Notes), std::move(Repair));
+    std::string Message = IsAtExit
+                              ? Name + " " + causeText(First.Why).str() +
+                                    " while it still holds " + What
+                              : Name + " gets " + What + " that is never " +
+                                    (IsForHandles ? "destroyed" : "freed");
+    report(finding(IsAtExit ? First.At : Leaked.Owner, Message,
+                   std::move(Notes), std::move(Repair)),
+           locate(Leaked.Owner.visible().place()));
   }
 }
 

@@ -145,13 +145,15 @@ Outcome runChecks(llvm::ArrayRef<Input> Inputs, const RunOptions &Options,
     Finding Found;
     unsigned Programs = 0;
   };
-  std::map<std::pair<Location, std::string>, Agreed> Merged;
+  std::map<std::tuple<Location, std::string, std::string>, Agreed> Merged;
   Tally Counted;
   for (ProgramResult &Each : Results) {
     Counted.add(std::move(Each.Counted));
     for (Finding &Found : Each.Findings) {
       Agreed &Entry =
-          Merged.try_emplace({Found.Where, Found.Check}, Agreed{Found})
+          Merged
+              .try_emplace({Found.Where, Found.Check, Found.Message},
+                           Agreed{Found})
               .first->second;
       Entry.Programs +=
           static_cast<unsigned>(Entry.Found.Repair == Found.Repair);

@@ -26,9 +26,9 @@ inline constexpr llvm::StringLiteral ManagedAnnotation = "cuda_memlint_managed";
 ir::Unit lowerUnit(clang::ASTContext &Context, clang::Preprocessor &Macros,
                    llvm::ArrayRef<clang::SourceLocation> Errors);
 
-/// Whether lowering follows this library function into its body, in which case
-/// its instantiation must not be pruned.
-bool followsBody(const clang::FunctionDecl &Function);
+/// Whether lowering reads this library function's body, in which case its
+/// instantiation must not be pruned.
+bool needsBody(const clang::FunctionDecl &Function);
 
 } // namespace memlint::frontend
 

@@ -16,6 +16,19 @@ using ir::Operand;
 /// How deep a container's `emplace` buries its placement `new`.
 static constexpr unsigned MaxSearchDepth = 8;
 
+bool followsBody(const FunctionDecl &Function) {
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  return api::isFollowedHeader(
+      Sources.getFilename(Sources.getExpansionLoc(Function.getLocation())));
+}
+
+bool needsBody(const FunctionDecl &Function) {
+  return followsBody(Function) ||
+         (Function.getIdentifier() &&
+          Function.isInStdNamespace() == !isa<CXXMethodDecl>(Function) &&
+          api::leadsToConstruction(Function.getName()));
+}
+
 QualType classArgument(const CXXMethodDecl &Method, unsigned Index) {
   const auto *Instance =
       dyn_cast<ClassTemplateSpecializationDecl>(Method.getParent());
@@ -255,13 +268,20 @@ bool lowerLibraryModel(FunctionLowering &Lowering,
       return lowerThrustPointer(Lowering, Function);
     if (Name == "std::min" || Name == "std::max")
       return lowerMinMax(Lowering, Function, Name == "std::min");
+    if (Function.isOverloadedOperator())
+      return lowerIterator(Lowering, Function);
     return Name == "std::make_shared" && lowerMakeShared(Lowering, Function);
   }
   if (Method->isStatic())
     return false;
   switch (api::modelOf(plainName(*Method->getParent()))) {
   case api::Model::Vector:
+  case api::Model::Sequence:
     return lowerVectorMethod(Lowering, *Method);
+  case api::Model::Iterator:
+    return lowerIterator(Lowering, *Method);
+  case api::Model::Map:
+    return lowerMapMethod(Lowering, *Method);
   case api::Model::ThrustPointer:
     return lowerThrustPointer(Lowering, *Method);
   case api::Model::SharedPointer:

@@ -8,12 +8,19 @@
 
 namespace memlint::frontend {
 
+/// Whether the library function is lowered from its own body.
+bool followsBody(const clang::FunctionDecl &Function);
+
 /// False when the function has no model, and so stays a declaration.
 bool lowerLibraryModel(FunctionLowering &Lowering,
                        const clang::FunctionDecl &Function);
 
 bool lowerVectorMethod(FunctionLowering &Lowering,
                        const clang::CXXMethodDecl &Method);
+bool lowerIterator(FunctionLowering &Lowering,
+                   const clang::FunctionDecl &Function);
+bool lowerMapMethod(FunctionLowering &Lowering,
+                    const clang::CXXMethodDecl &Method);
 bool lowerSharedPointerMethod(FunctionLowering &Lowering,
                               const clang::CXXMethodDecl &Method);
 bool lowerMakeShared(FunctionLowering &Lowering,

@@ -71,6 +71,7 @@ void FunctionLowering::leaveScope(SourceLocation End) {
 
 void FunctionLowering::jumpOut(JumpTarget Target) {
   if (Target.ScopeDepth < Scopes.size()) {
+    Code.endStatement(Code.registerCount());
     Code.runCleanups(Scopes[Target.ScopeDepth].CleanupDepth);
     Code.leave(Scopes[Target.ScopeDepth].FirstLocal, ir::Exit::Jump);
   }
@@ -150,6 +151,10 @@ void FunctionLowering::statementsOf(const CompoundStmt &Block, size_t Count) {
   }
   if (Built.HasErrors)
     CloseGap(Unit.Sites.expansion(Block.getRBracLoc()));
+  // What a last condition uses, the scope's destructors do not.
+  if (Count != 0 && !Built.IsLibrary &&
+      !isa<Expr, DeclStmt, ReturnStmt>(Block.body_begin()[Count - 1]))
+    Code.endStatement(Code.registerCount());
 }
 
 void FunctionLowering::dispatchStatement(const Stmt &Lowered) {

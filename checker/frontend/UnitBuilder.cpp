@@ -27,12 +27,6 @@ ir::Unit lowerUnit(ASTContext &Context, Preprocessor &Macros,
   return UnitBuilder(Context, Macros, Errors).build();
 }
 
-bool followsBody(const FunctionDecl &Function) {
-  const SourceManager &Sources = Function.getASTContext().getSourceManager();
-  return api::isFollowedHeader(
-      Sources.getFilename(Sources.getExpansionLoc(Function.getLocation())));
-}
-
 static ir::Side sideOf(const FunctionDecl &Function) {
   if (Function.hasAttr<CUDAGlobalAttr>())
     return ir::Side::Kernel;

@@ -1,6 +1,5 @@
-// The vectors of the standard library and of Thrust, as a pointer to storage
-// and a count. Growing never moves the storage, so no pointer dangles because
-// of it.
+// Vectors, deques and lists, as a pointer to storage and a count. Growing never
+// moves the storage, so no pointer dangles because of it.
 
 #include "api/Library.h"
 #include "frontend/LibraryModels.h"
@@ -31,6 +30,8 @@ public:
         Allocator.isNull() ? nullptr : Allocator->getAsCXXRecordDecl();
     std::string Name = Class ? plainName(*Class) : "";
     IsHost = Name == "std::allocator";
+    IsSequence =
+        api::modelOf(plainName(*Method.getParent())) == api::Model::Sequence;
     IsDevice = Name == "thrust::device_allocator";
     if (Arity != 0 && Class &&
         parameterType(Method, Arity - 1)->getAsCXXRecordDecl() == Class)
@@ -44,7 +45,8 @@ public:
     }
     if (isa<CXXDestructorDecl>(Method)) {
       destroyFrom(Operand::constant(0));
-      call(intrinsic::ReleaseStorage, data(This));
+      if (!IsSequence)
+        call(intrinsic::ReleaseStorage, data(This));
       return done();
     }
     std::string Name = Method.getNameAsString();
@@ -100,7 +102,8 @@ private:
     Code.last().Detail =
         static_cast<uint8_t>(classify(Lowering.Context, Element));
     Operand Bytes = Code.compute(Arithmetic::Multiply, Size, Count);
-    call(intrinsic::ResizeStorage, {data(This), Bytes});
+    call(intrinsic::ResizeStorage,
+         {data(This), IsSequence ? Code.unknown() : Bytes});
   }
 
   void forEach(Operand From, Operand To,
@@ -305,7 +308,15 @@ private:
       popBack();
       return done();
     }
-    return Name == "erase" && Arity == 1 && erase();
+    if (Name == "pop_front") {
+      Operand First = data(This);
+      Lowering.destroy(First, Element);
+      Code.emit(Op::Zero, First, {}, Stride);
+      Code.storePointer(This, Code.offset(First, Stride));
+      setCount(plus(count(This), -1));
+      return done();
+    }
+    return Name == "erase" && Arity == 1 && !IsSequence && erase();
   }
 
   FunctionLowering &Lowering;
@@ -316,6 +327,7 @@ private:
   /// Without a trailing allocator.
   unsigned Arity;
   Operand This;
+  bool IsSequence = false;
   bool IsHost = false;
   bool IsDevice = false;
 };

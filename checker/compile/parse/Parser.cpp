@@ -39,7 +39,7 @@ private:
         AfterFirstError.push_back(
             {Read.getLocation(), Read.is(tok::identifier)});
     });
-    return makePruner(frontend::followsBody);
+    return makePruner(frontend::needsBody);
   }
 
   void ExecuteAction() override {
