@@ -14,10 +14,11 @@ endif()
 set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Release flags")
 
-# With relative paths, every clone and the wheel share their objects.
+# With relative paths and one locale, every clone and the wheel share objects.
 find_program(MEMLINT_CCACHE ccache)
 if(MEMLINT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER
     AND NOT DEFINED ENV{CMAKE_CXX_COMPILER_LAUNCHER})
   set(CMAKE_CXX_COMPILER_LAUNCHER
-    env CCACHE_BASEDIR=${CMAKE_CURRENT_SOURCE_DIR} ${MEMLINT_CCACHE})
+    env -u LC_ALL -u LC_CTYPE -u LC_MESSAGES LANG=C.UTF-8
+    CCACHE_BASEDIR=${CMAKE_CURRENT_SOURCE_DIR} ${MEMLINT_CCACHE})
 endif()
