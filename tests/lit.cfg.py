@@ -47,6 +47,8 @@ for role in ("AUTHOR", "COMMITTER"):
 config.substitutions += [
     # Unpacks the test's files into a repository of their own, and goes there.
     ("%{enter}", "rm -rf %t && split-file %s %t && cd %t && git init -q -b main"),
+    # Reads the output of `findings`, and fails for any that the test does not expect.
+    ("%{only}", "FileCheck %s --implicit-check-not='[cuda-'"),
     ("%{tools}", str(build / "python" / "bin")),
     ("%{source}", str(source)),
     ("%{build}", str(build)),
@@ -56,6 +58,12 @@ config.substitutions += [
 for tool in ("nvcc", "make"):
     if shutil.which(tool, path=search_path):
         config.available_features.add(tool)
+if nvcc := shutil.which("nvcc", path=search_path):
+    headers = Path(nvcc).resolve().parents[1] / "include"
+    config.substitutions.append(("%{toolkit-headers}", str(headers)))
+    for feature, header in (("toolkit", "cuda_runtime_api.h"), ("cublas", "cublas_api.h")):
+        if (headers / header).exists():
+            config.available_features.add(feature)
 if (source / ".git").exists():
     config.available_features.add("git-checkout")
 if subprocess.run("unshare --mount true", shell=True, capture_output=True).returncode == 0:

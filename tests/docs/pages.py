@@ -59,6 +59,9 @@ def problems(docs: Path) -> Iterator[str]:
         yield "--list-checks names no check"
     for check in sorted(checks ^ pages.keys()):
         yield f"{check}: has no page" if check in checks else f"{check}: is no check"
+    for option in re.findall(r"^  (cuda-[a-z-]+\.\w+):", run("--dump-config"), re.MULTILINE):
+        if not any(f"`{option}`" in page.read_text() for page in docs.rglob("*.md")):
+            yield f"{option}: is on no page"
     for check in sorted(checks & pages.keys()):
         for problem in page_problems(check, pages[check]):
             yield f"{check}: {problem}"

@@ -1,0 +1,65 @@
+// RUN: findings --checks='-*,cuda-mismatched-free' %s | %{only}
+
+#include <cstdlib>
+
+__device__ float symbol[4];
+
+void matching(cudaStream_t stream) {
+  float *p;
+  cudaMalloc(&p, 4), cudaFree(p);
+  cudaMallocManaged(&p, 4), cudaFree(p);
+  cudaMallocHost(&p, 4), cudaFreeHost(p);
+  cudaMallocAsync(&p, 4, stream), cudaFree(p);
+  cudaMalloc(&p, 4), cudaFreeAsync(p, stream);
+  cudaFree(nullptr);
+}
+
+void wrongFunction(cudaStream_t stream) {
+  float *device, *pinned, *managed, *deleted, *freed;
+  float *heap = (float *)malloc(4), *array = new float[4];
+  cudaMalloc(&device, 4);
+  cudaMalloc(&deleted, 4);
+  cudaMallocHost(&pinned, 4);
+  cudaMallocHost(&freed, 4);
+  cudaMallocManaged(&managed, 4);
+  cudaFreeHost(device); // CHECK: :[[@LINE]]: [cuda-mismatched-free] {{.*}}'device'
+  cudaFree(pinned); // CHECK: :[[@LINE]]: [cuda-mismatched-free] {{.*}}'pinned'
+  cudaFreeAsync(managed, stream); // CHECK: :[[@LINE]]: [cuda-mismatched-free] {{.*}}'managed'
+  cudaFree(heap); // CHECK: :[[@LINE]]: [cuda-mismatched-free] {{.*}}'heap'
+  cudaFreeHost(array); // CHECK: :[[@LINE]]: [cuda-mismatched-free] {{.*}}'array'
+  delete[] deleted; // CHECK: :[[@LINE]]: [cuda-mismatched-free] {{.*}}'deleted'
+  free(freed); // CHECK: :[[@LINE]]: [cuda-mismatched-free] {{.*}}'freed'
+}
+
+void hostAllocatorsAlone() { free(new float); }
+
+void registered() {
+  float *heap = (float *)malloc(4);
+  cudaHostRegister(heap, 4, 0);
+  cudaFreeHost(heap); // CHECK: :[[@LINE]]: [cuda-mismatched-free] {{.*}}'heap'
+}
+
+void offsets() {
+  float *moved, *back;
+  cudaMalloc(&moved, 16);
+  cudaMalloc(&back, 16);
+  moved += 2;
+  back += 2;
+  cudaFree(back - 2);
+  cudaFree(moved); // CHECK: :[[@LINE]]: [cuda-mismatched-free] {{.*}}'moved'
+}
+
+void noAllocation() {
+  float stack[4];
+  cudaFree(stack); // CHECK: :[[@LINE]]: [cuda-mismatched-free] {{.*}}'stack'
+  cudaFree(symbol); // CHECK: :[[@LINE]]: [cuda-mismatched-free] {{.*}}'symbol'
+}
+
+void mappedAlias() {
+  float *pinned, *alias;
+  cudaHostAlloc(&pinned, 4, cudaHostAllocMapped);
+  cudaHostGetDevicePointer(&alias, pinned, 0);
+  cudaFree(alias); // CHECK: :[[@LINE]]: [cuda-mismatched-free] {{.*}}'alias'
+}
+
+void unknownOrigin(float *p) { cudaFree(p); }

@@ -1,0 +1,77 @@
+// RUN: findings --checks='-*,cuda-pointer-argument' %s | %{only}
+
+#include <vector>
+
+__global__ void kernel(float *p) { *p = 1; }
+__global__ void guarded(float *p) {
+  if (p)
+    *p = 1;
+}
+
+void missingAddress() {
+  float *right, *wrong;
+  cudaMalloc((void **)&right, 4);
+  cudaMalloc((void **)wrong, 4); // CHECK: :[[@LINE]]: [cuda-pointer-argument] {{.*}}'wrong'
+}
+
+void extraAddress(float *host, float **table) {
+  float *device;
+  cudaMalloc(&device, 64);
+  cudaMemcpy(device, host, 64, cudaMemcpyHostToDevice);
+  cudaMemcpy(table, &device, sizeof device, cudaMemcpyHostToDevice);
+  cudaMemcpy(&device, host, 64, cudaMemcpyHostToDevice); // CHECK: :[[@LINE]]: [cuda-pointer-argument] {{.*}}&device
+}
+
+void freesAddress() {
+  float *device;
+  cudaMalloc(&device, 64);
+  cudaFree(&device); // CHECK: :[[@LINE]]: [cuda-pointer-argument] {{.*}}&device
+}
+
+void addressOfVector(float *device) {
+  std::vector<float> host(16);
+  cudaMemcpy(device, &host[0], 64, cudaMemcpyHostToDevice);
+  cudaMemcpy(device, &host, 64, cudaMemcpyHostToDevice); // CHECK: :[[@LINE]]: [cuda-pointer-argument] {{.*}}&host
+}
+
+static void byReference(float *&out) { cudaMalloc(&out, 4); }
+static void byValue(float *out) { cudaMalloc(&out, 4); } // CHECK: :[[@LINE]]: [cuda-pointer-argument] {{.*}}'out'
+void intoParameter() {
+  float *one = nullptr, *other = nullptr;
+  byReference(one);
+  byValue(other);
+}
+
+void neverAllocated(float *host) {
+  float *unset, *null = nullptr;
+  cudaMemcpy(unset, host, 4, cudaMemcpyHostToDevice); // CHECK: :[[@LINE]]: [cuda-pointer-argument] {{.*}}'unset'
+  cudaMemset(null, 0, 4); // CHECK: :[[@LINE]]: [cuda-pointer-argument] {{.*}}'null'
+}
+
+void fieldAndElement() {
+  struct {
+    float *first, *second;
+  } pair;
+  float *buffers[2];
+  cudaMalloc(&pair.first, 4);
+  cudaMalloc(&buffers[0], 4);
+  kernel<<<1, 1>>>(pair.first);
+  kernel<<<1, 1>>>(buffers[0]);
+  kernel<<<1, 1>>>(pair.second); // CHECK: :[[@LINE]]: [cuda-pointer-argument] {{.*}}'pair.second'
+  kernel<<<1, 1>>>(buffers[1]); // CHECK: :[[@LINE]]: [cuda-pointer-argument] {{.*}}'buffers[1]'
+}
+
+void nullIsAllowed() {
+  float *optional = nullptr;
+  guarded<<<1, 1>>>(optional);
+  cudaFree(optional);
+}
+
+bool wanted();
+void allocatedOnSomePaths() {
+  float *device;
+  if (wanted())
+    cudaMalloc(&device, 4);
+  if (wanted())
+    cudaMemset(device, 0, 4);
+}
