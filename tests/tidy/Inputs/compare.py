@@ -1,12 +1,12 @@
-"""compare.py PLUGIN SCRATCH FOLDER: compare the plugin with the command line.
+"""compare.py PLUGIN INCLUDE FOLDER...: compare the plugin with the command line.
 
-Each .cu file is checked on its own by both, and the exported YAML, which holds
-the findings, notes and fixes, has to agree.
+Each .cu file in the folders is checked on its own by both, and the exported
+YAML, which holds the findings, notes and fixes, has to agree.
 """
 
-import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import yaml
@@ -36,35 +36,31 @@ def findings(exported):
     )
 
 
-def check_both_ways(plugin, folder, name):
-    for command in (
-        ["cuda-memlint", "--export-compile-commands=.", name, "--"],
-        ["cuda-memlint", CHECKS, "--export-fixes=cli.yaml", name, "--"],
-        ["clang-tidy", "-load", plugin, CHECKS, "-p", ".", "--export-fixes=tidy.yaml", name],
-    ):
-        subprocess.run(command, cwd=folder, capture_output=True)
-    return findings(folder / "cli.yaml"), findings(folder / "tidy.yaml")
+def check_both_ways(plugin, include, source):
+    with tempfile.TemporaryDirectory() as scratch:
+        tool = ["cuda-memlint", "--context-files=0", f"--extra-arg=-I{include}"]
+        for command in (
+            [*tool, "--export-compile-commands=.", source, "--"],
+            [*tool, CHECKS, "--export-fixes=cli.yaml", source, "--"],
+            ["clang-tidy", "-load", plugin, CHECKS, "-p=.", "--export-fixes=tidy.yaml", source],
+        ):
+            subprocess.run(command, cwd=scratch, capture_output=True)
+        return findings(Path(scratch, "cli.yaml")), findings(Path(scratch, "tidy.yaml"))
 
 
 def main():
-    plugin, scratch, tests = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])
-    files = compared = differences = 0
-    for source in sorted(tests.rglob("*.cu")):
-        folder = scratch / str(files)
-        folder.mkdir()
-        shutil.copy(source, folder)
-        if (source.parent / "Inputs").is_dir():
-            shutil.copytree(source.parent / "Inputs", folder / "Inputs")
-        subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
-        from_cli, from_plugin = check_both_ways(plugin, folder, source.name)
-        files += 1
+    plugin, include, *folders = sys.argv[1:]
+    sources = sorted(source for folder in folders for source in Path(folder).glob("*.cu"))
+    compared = differences = 0
+    for source in sources:
+        from_cli, from_plugin = check_both_ways(plugin, include, source)
         compared += len(from_cli)
         for side, own, other in (("cli", from_cli, from_plugin), ("plugin", from_plugin, from_cli)):
             for finding in own:
                 if finding not in other:
                     differences += 1
                     print(f"{source}: only from the {side}: {finding}")
-    print(f"{files} files, {compared} findings, {differences} differences")
+    print(f"{len(sources)} files, {compared} findings, {differences} differences")
     return 0 if compared and not differences else 1
 
 
