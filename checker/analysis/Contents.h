@@ -36,6 +36,8 @@ struct Cell {
 struct IndexedCell {
   Linear Offset;
   Value Held;
+  /// The size of the array, or 0.
+  int64_t Extent = 0;
 
   bool operator==(const IndexedCell &) const = default;
 };

@@ -126,12 +126,12 @@ Value Memory::load(Value Address, int64_t Size, bool IsPointer,
            : untouched(Address.Base)
                  .read(Table, Address.Number.Constant, Size, IsPointer);
   // An element that the general turn of a loop stands for.
-  if (From && Loaded.Base != 0 && regionOf(Loaded.Base) == Region::Dynamic &&
-      !Table[Loaded.Base].Comes) {
+  if (From && Address.IsComputed && Loaded.Base != 0 &&
+      regionOf(Loaded.Base) == Region::Dynamic && !Table[Loaded.Base].Comes) {
     llvm::SmallVector<Value> Candidates;
     for (const IndexedCell &Each : From->Holds.Indexed)
       if (Each.Held.Base != 0 &&
-          mayBeAt(Each.Offset, Address.Number.Constant, 0))
+          mayBeAt(Each.Offset, Address.Number.Constant, Each.Extent))
         Candidates.push_back(Each.Held);
     lendOrigin(Candidates, Loaded);
   }
@@ -177,7 +177,7 @@ Value Memory::loadIndexed(SymbolId Id, Linear Offset, bool IsPointer,
   if (IsPointer && !IsUntouched && From) {
     llvm::SmallVectorImpl<IndexedCell> &Remembered = edit(Id).Holds.Indexed;
     if (Remembered.size() < MaxIndexedCells)
-      Remembered.push_back({Offset, Loaded});
+      Remembered.push_back({Offset, Loaded, Extent});
   }
   return Loaded;
 }
@@ -187,7 +187,8 @@ void Memory::write(Object &Into, const Cell &Written) {
     Path.MayHaveLostPointer |= Old.isPointer();
   llvm::erase_if(Into.Holds.Indexed, [&](const IndexedCell &Each) {
     return Written.Is != Cell::Kind::Scalar ||
-           (Each.Held.Base == 0 && mayBeAt(Each.Offset, Written.Offset, 0));
+           (Each.Held.Base == 0 &&
+            mayBeAt(Each.Offset, Written.Offset, Each.Extent));
   });
   Into.Holds.write(Written);
 }
@@ -239,7 +240,7 @@ void Memory::storeIndexed(SymbolId Id, Linear Offset, Value Stored,
   });
   if (Holds.Indexed.size() == MaxIndexedCells)
     Holds.Indexed.erase(Holds.Indexed.begin());
-  Holds.Indexed.push_back({Offset, Stored});
+  Holds.Indexed.push_back({Offset, Stored, Extent});
   // A later access with another index could not be matched with this one.
   for (SymbolId Each : Escaping)
     escape(Each);

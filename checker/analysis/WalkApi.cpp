@@ -160,7 +160,7 @@ void Walker::release(const Invocation &Call) {
   noteSequel(Id, SequelEvent::Use::Released);
   Object &Gone = memory().edit(Id);
   if (Gone.Is != Life::Released) {
-    Gone.Is = Api.Allocator == Family::Unknown ? Life::Unknown : Life::Released;
+    Gone.Is = Life::Released;
     Gone.ReleasedAt = Here;
     if (!IsKnown)
       Gone.Guesses = Path->Guesses;
@@ -189,6 +189,18 @@ void Walker::reset() {
   }
   settleLosses(FateEvent::Fate::Reset);
   Path->Queued.forget();
+}
+
+// Each launch of a graph allocates its memory nodes again, at the same address.
+void Walker::reviveGraphMemory() {
+  llvm::SmallVector<SymbolId> Revived;
+  for (const ObjectEntry &Each : Path->Objects)
+    if (Each.Shared->Is == Life::Released &&
+        (!memory().isAllocation(Each.Id) ||
+         Table[Each.Id].Comes->Allocator == Family::StreamOrdered))
+      Revived.push_back(Each.Id);
+  for (SymbolId Each : Revived)
+    memory().edit(Each).Is = Life::Unknown;
 }
 
 Value Walker::locate(const Invocation &Call) {
@@ -264,6 +276,8 @@ std::optional<Value> Walker::callApi(const Invocation &Call) {
   case Effect::Borrow:
   case Effect::Escape:
   case Effect::Launch:
+    if (Does == Effect::Launch)
+      reviveGraphMemory();
     if (Callee.Api)
       useByRoles(Call);
     if (Summary)

@@ -243,7 +243,11 @@ void Walker::handOver(const Invocation &Call, const Frame &Callee) {
 }
 
 Value Walker::unknownResult(const Invocation &Call) {
-  if (Call.Made.ReturnsStatus)
+  // cuBLAS and its relatives have statuses of their own.
+  bool IsLibraryStatus =
+      Call.Callee && Call.Callee->Library == api::Library::DeviceLibrary &&
+      Call.Callee->Source->HasCLinkage && !Here.Step->IsPointer && !Summary;
+  if (Call.Made.ReturnsStatus || IsLibraryStatus)
     return newStatus();
   bool IsGuess = !Call.Callee || !Call.Callee->Source->IsLibrary;
   if (Here.Step->IsPointer) {
@@ -282,8 +286,9 @@ void Walker::borrow(const Invocation &Call) {
     Value Address = Described.IsPointer && !Passed.IsUndefined
                         ? memory().asPointer(Passed)
                         : Passed;
-    if (Address.Base == 0 || (Described.Pointee == ir::TypeClass::Record &&
-                              Described.PointeeSize == 0))
+    if (Address.Base == 0 ||
+        (Described.Pointee == ir::TypeClass::Record &&
+         Described.PointeeSize == 0 && !Described.IsIndirect))
       continue;
     if (IsOnDevice && memory().isTracked(Address.Base))
       access({event(), describe(Passed, &Described), Accessor::Mention});
@@ -307,7 +312,8 @@ void Walker::borrow(const Invocation &Call) {
                                                : Forgetting::Numbers);
       else if (Described.Extent != 0)
         memory().forget(Address, Described.Extent,
-                        IsOnDevice && Described.Extent > Described.PointeeSize
+                        IsOnDevice && !Described.IsIndirect &&
+                                Described.Extent > Described.PointeeSize
                             ? Forgetting::Numbers
                             : Forgetting::Input);
       else

@@ -126,6 +126,9 @@ void Walker::summarize(const Value &Address, int64_t Size, bool Writes) {
     Access.Size = Reached.High - Access.Start + Size;
     Access.Spreads = Spread::Single;
   }
+  // A volatile flag is meant to be used from both sides at once.
+  if (Here.Step->IsVolatile)
+    Access.Spreads = Spread::Unknown;
   auto Key = [](const KernelAccess &Of) {
     return std::tie(Of.Parameter, Of.Global, Of.Way, Of.Conditions, Of.Writes,
                     Of.Spreads, Of.Start, Of.Size, Of.Bound);

@@ -122,6 +122,7 @@ private:
   Value allocate(const Invocation &Call, const Value &Status);
   void release(const Invocation &Call);
   void reset();
+  void reviveGraphMemory();
   Value locate(const Invocation &Call);
   void useByRoles(const Invocation &Call);
   Queue queueOf(const Invocation &Call, api::Role Wanted);

@@ -50,8 +50,8 @@ static constexpr Row Rows[] = {
     {"std::basic_string::data std::basic_string::c_str std::basic_string::operator[]", Locate, "", {}, Space::Pageable},
 
     {"atomicAdd atomicSub atomicExch atomicMin atomicMax atomicInc atomicDec atomicCAS atomicAnd atomicOr "
-     "atomicXor atomicAdd_block atomicAdd_system atomicExch_system atomicMax_system atomicMin_system "
-     "atomicCAS_system __stcs __stcg __stwb __stwt", Borrow, "host-out"},
+     "atomicXor atomicAdd_block "
+     "__stcs __stcg __stwb __stwt", Borrow, "host-out"},
     {"__ldg __ldcs __ldcg __ldca", Borrow, "host-in"},
 
     {intrinsic::NewHostStorage, Allocate, "bytes", Family::Container, Space::Pageable},

@@ -11,10 +11,11 @@ static constexpr const char *RuntimeMacro = R"(#ifndef {0}
 #include <stdlib.h>
 #define {0}(call) \
   do {{ \
-    cudaError_t status_ = (call); \
-    if (status_ != cudaSuccess && status_ != cudaErrorCudartUnloading) {{ \
+    cudaError_t cuda_check_status = (call); \
+    if (cuda_check_status != cudaSuccess && \
+        cuda_check_status != cudaErrorCudartUnloading) {{ \
       fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, \
-              cudaGetErrorString(status_)); \
+              cudaGetErrorString(cuda_check_status)); \
       exit(EXIT_FAILURE); \
     } \
   } while (0)
@@ -26,9 +27,11 @@ static constexpr const char *DriverMacro = R"(#ifndef {0}
 #include <stdlib.h>
 #define {0}(call) \
   do {{ \
-    CUresult status_ = (call); \
-    if (status_ != CUDA_SUCCESS && status_ != CUDA_ERROR_DEINITIALIZED) {{ \
-      fprintf(stderr, "%s:%d: CUresult %d\n", __FILE__, __LINE__, (int)status_); \
+    CUresult cuda_check_status = (call); \
+    if (cuda_check_status != CUDA_SUCCESS && \
+        cuda_check_status != CUDA_ERROR_DEINITIALIZED) {{ \
+      fprintf(stderr, "%s:%d: CUresult %d\n", __FILE__, __LINE__, \
+              (int)cuda_check_status); \
       exit(EXIT_FAILURE); \
     } \
   } while (0)

@@ -37,7 +37,8 @@ private:
                            isData(Bytes.UnitClass) && isData(Out.Inner) &&
                            isNumber(Bytes.UnitClass) == isNumber(Out.Inner);
     if (!IsOfPointer && !IsOfSmallerType) {
-      noteCorrectUse(Allocation.At);
+      if (Bytes.HasSizeOf)
+        noteCorrectUse(Allocation.At);
       return;
     }
     Blamed.insert(Allocation.At.Step);

@@ -33,6 +33,24 @@ bool isIdentifier(llvm::StringRef Text) {
                       [](char C) { return llvm::isAlnum(C) || C == '_'; });
 }
 
+llvm::SmallVector<llvm::StringRef> identifiersIn(llvm::StringRef Text) {
+  auto IsLetter = [](char C) { return llvm::isAlnum(C) || C == '_'; };
+  llvm::SmallVector<llvm::StringRef> Found;
+  while (!(Text = Text.drop_until(IsLetter)).empty()) {
+    if (llvm::StringRef Word = Text.take_while(IsLetter); isIdentifier(Word))
+      Found.push_back(Word);
+    Text = Text.drop_while(IsLetter);
+  }
+  return Found;
+}
+
+static bool canCheck(const ir::StatusChecker &Checker, llvm::StringRef Call) {
+  return !Checker.Name.empty() &&
+         llvm::none_of(identifiersIn(Call), [&](llvm::StringRef Each) {
+           return llvm::is_contained(Checker.Declares, Each);
+         });
+}
+
 static llvm::StringRef indentation(const SourceFile &File, size_t Offset) {
   return File.lineAt(Offset).take_while(
       [](char C) { return C == ' ' || C == '\t'; });
@@ -105,7 +123,7 @@ Fix Editor::check(Point At) const {
   // The check may be a statement, and a comma would split a macro's argument.
   StatementRef Whole = statementAt(At);
   llvm::StringRef Call = Words.text(At.place());
-  if (Checker.Name.empty() || !Whole ||
+  if (!canCheck(Checker, Call) || !Whole ||
       Whole->Where.Begin != At.Step->Where.Begin || Call.empty() ||
       Words.text({Whole.place().Unit,
                   {Whole->Where.File, At.Step->Where.End, Whole->Where.End,
@@ -137,7 +155,7 @@ NewStatement Editor::checked(const LinkedFunction &In, const llvm::Twine &Call,
   bool ForDriver =
       IsDriverStatus.value_or(!llvm::StringRef(Text).starts_with("cuda"));
   ir::StatusChecker Checker = checkerFor(In, ForDriver);
-  if (Checker.Name.empty())
+  if (!canCheck(Checker, Text))
     return {};
   return {Checker.Name + "(" + Text + restFor(Checker, Text) + ");",
           definitionOf(Checker, In, ForDriver)};

@@ -41,6 +41,7 @@ inline StatementRef statementAt(analysis::Point At) {
 /// Both fixes, or none when either is empty.
 Fix both(Fix First, const Fix &Second);
 bool isIdentifier(llvm::StringRef Text);
+llvm::SmallVector<llvm::StringRef> identifiersIn(llvm::StringRef Text);
 
 class Editor {
 public:

@@ -8,6 +8,16 @@ using namespace analysis;
 /// From this version on, a prefetch names a `cudaMemLocation`.
 constexpr uint32_t FirstVersionWithLocations = 13000;
 
+bool isAssignedAfter(Point At, llvm::StringRef Name) {
+  const ir::Function &In = At.function();
+  return std::any_of(At.Step, In.Code.data() + In.Code.size(),
+                     [&](const ir::Instruction &Step) {
+                       return Step.Does == ir::Op::Store &&
+                              Step.A.Is == ir::Operand::Kind::Local &&
+                              In.Locals[Step.A.index()].Name == Name;
+                     });
+}
+
 class ManagedThrash : public Check {
 public:
   using Check::Check;
@@ -49,8 +59,15 @@ private:
          Outer && !Outer->Where.contains(Launch.Step->Where);
          Outer = Outer.parent())
       HostUse = Outer;
-    if (Bytes.empty() || !Edits.isVisible(In, Name, Allocation.Step->Where,
-                                          Access.At.Step->Where))
+    auto IsSteady = [&](llvm::StringRef Word) {
+      return Edits.isVisible(In, Word, Allocation.Step->Where,
+                             Access.At.Step->Where) &&
+             Edits.isVisible(In, Word, Allocation.Step->Where,
+                             Launch.Step->Where) &&
+             !isAssignedAfter(Allocation, Word);
+    };
+    if (Bytes.empty() || !IsSteady(Name) ||
+        !llvm::all_of(identifiersIn(Bytes), IsSteady))
       return {};
     bool HasLocations =
         In.Unit->Source->RuntimeVersion >= FirstVersionWithLocations;

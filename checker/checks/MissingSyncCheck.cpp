@@ -18,14 +18,26 @@ private:
     std::string Other = Queued.At.call()->Launch.empty()
                             ? Words.callee(Queued.At)
                             : "kernel " + Words.callee(Queued.At);
-    report(Access.At,
-           llvm::Twine("the host ") + (Access.Writes ? "writes " : "reads ") +
-               Words.name(Access.At, Access.Accessed) + " while " + Other +
-               " may still be " + (Queued.Writes ? "writing" : "reading") +
-               " it",
-           Words.history(Access.At, {&Access.Accessed}, Queued.At,
-                         "queued here, and nothing waits for it"),
-           synchronize(Access));
+    Finding Found = finding(
+        Access.At,
+        llvm::Twine("the host ") + (Access.Writes ? "writes " : "reads ") +
+            Words.name(Access.At, Access.Accessed) + " while " + Other +
+            " may still be " + (Queued.Writes ? "writing" : "reading") + " it",
+        Words.history(Access.At, {&Access.Accessed}, Queued.At,
+                      "queued here, and nothing waits for it"),
+        synchronize(Access));
+    // A helper's callers each need their own wait.
+    auto [First, IsNew] = Races.try_emplace(Found.Where, Found);
+    Fix &Repair = First->second.Repair;
+    if (!IsNew &&
+        (Found.Repair.empty() ||
+         !llvm::is_contained(Repair.Edits, Found.Repair.Edits.front())))
+      Repair = both(std::move(Repair), Found.Repair);
+  }
+
+  void finish() override {
+    for (auto &[Where, Found] : Races)
+      report(std::move(Found));
   }
 
   /// Goes into the innermost function that both the work and the access are
@@ -61,6 +73,8 @@ private:
         Anchor, Edits.checked(In, InDriverApi ? "cuCtxSynchronize()"
                                               : "cudaDeviceSynchronize()"));
   }
+
+  std::map<Location, Finding> Races;
 };
 
 } // namespace

@@ -19,7 +19,8 @@ private:
     bool IsDestination = Copy.To.Lives == Space::Symbol;
     const Pointer &Symbol = IsDestination ? Copy.To : Copy.From;
     if (Symbol.Lives != Space::Symbol) {
-      noteCorrectUse(Copy.At);
+      if (!Copy.To.IsFixed && !Copy.From.IsFixed)
+        noteCorrectUse(Copy.At);
       return;
     }
     // The host has its own copy of a constant's initial value.
@@ -59,8 +60,10 @@ private:
     if (Given.Comes.Is == Origin::Kind::Unknown ||
         Given.Comes.Is == Origin::Kind::Inferred ||
         (IsSymbol && !Given.Held.IsDeviceAlias &&
-         Named.Path.range(Given.Held.Number).contains(0)))
+         Named.Path.range(Given.Held.Number).contains(0))) {
+      noteCorrectUse(Named.At);
       return;
+    }
     const Pointer &Meant =
         Named.Inner && Named.Inner->Global ? *Named.Inner : Given;
     bool IsText =

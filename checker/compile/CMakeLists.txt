@@ -22,7 +22,7 @@ file(GLOB parser_sources CONFIGURE_DEPENDS
   cache/* parse/* text/* toolkit/Compatibility.* toolkit/headers/*
   workers/HeaderStore.* ../source/*)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS
-  workers/* ../api/* ../frontend/* ../ir/*)
+  workers/* ../api/Library.* ../frontend/* ../ir/*)
 get_target_property(clang_library clangSerialization LOCATION)
 file(SIZE ${clang_library} clang_library_size)
 add_custom_command(

@@ -25,6 +25,28 @@ static bool endsWith(const Stmt *Outer, const Stmt &Last) {
   return Outer == &Last;
 }
 
+/// Older templates pick a branch with `typeid(T) == typeid(float)`.
+static std::optional<bool> compareTypeIds(const CallExpr &Call,
+                                          const ASTContext &Context) {
+  const auto *Comparison = dyn_cast<CXXOperatorCallExpr>(&Call);
+  if (!Comparison || (Comparison->getOperator() != OO_EqualEqual &&
+                      Comparison->getOperator() != OO_ExclaimEqual))
+    return std::nullopt;
+  const auto *Left =
+      dyn_cast<CXXTypeidExpr>(Call.getArg(0)->IgnoreParenImpCasts());
+  const auto *Right =
+      dyn_cast<CXXTypeidExpr>(Call.getArg(1)->IgnoreParenImpCasts());
+  if (!Left || !Right || Left->isPotentiallyEvaluated() ||
+      Right->isPotentiallyEvaluated())
+    return std::nullopt;
+  auto TypeOf = [&](const CXXTypeidExpr &Id) {
+    return Id.isTypeOperand() ? Id.getTypeOperand(Context)
+                              : Id.getExprOperand()->getType();
+  };
+  return ASTContext::hasSameUnqualifiedType(TypeOf(*Left), TypeOf(*Right)) ==
+         (Comparison->getOperator() == OO_EqualEqual);
+}
+
 bool FunctionLowering::isFinalExit(const Stmt &Lowered) const {
   const auto *Expression = Built.IsMain ? dyn_cast<Expr>(&Lowered) : nullptr;
   const auto *Call =
@@ -138,6 +160,9 @@ std::optional<Operand> FunctionLowering::builtinCall(const CallExpr &Call) {
   }
   if (isa<CXXPseudoDestructorExpr>(Call.getCallee()->IgnoreParens()))
     return Operand();
+
+  if (std::optional<bool> Known = compareTypeIds(Call, Context))
+    return Operand::constant(*Known ? 1 : 0);
 
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.getDirectCallee());
   if (!Method || Method->getOverloadedOperator() != OO_Equal ||

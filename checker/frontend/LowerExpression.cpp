@@ -192,7 +192,7 @@ FunctionLowering::choose(const AbstractConditionalOperator &Choice,
 
 Operand FunctionLowering::address(const Expr *Wrapped) {
   const Expr *Lowered = unwrap(Wrapped);
-  if (Lowered->containsErrors() || Lowered->isTypeDependent())
+  if (isBroken(*Lowered))
     return unmodelled(*Lowered);
   if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(Lowered);
       Opaque && Opaques.contains(Opaque))
@@ -268,7 +268,9 @@ Operand FunctionLowering::unmodelled(const Expr &Lowered) {
                  Part->isGLValue() || isAggregate(Part->getType())
                      ? address(Part)
                      : value(Part));
-  return Code.unknown(Lowered.isGLValue() || isPointerLike(Lowered.getType()));
+  return Code.unknown(
+      Lowered.isGLValue() ||
+      (!Lowered.getType().isNull() && isPointerLike(Lowered.getType())));
 }
 
 std::optional<Operand> FunctionLowering::fold(const Expr &Lowered) {
@@ -286,7 +288,7 @@ std::optional<Operand> FunctionLowering::fold(const Expr &Lowered) {
 
 Operand FunctionLowering::value(const Expr *Wrapped) {
   const Expr *Lowered = unwrap(Wrapped);
-  if (Lowered->containsErrors() || Lowered->isTypeDependent())
+  if (isBroken(*Lowered))
     return unmodelled(*Lowered);
   QualType Type = Lowered->getType();
   if (Type->isFunctionType() || isAggregate(Type))
@@ -566,7 +568,7 @@ std::pair<Operand, Operand> FunctionLowering::update(const Expr &Lowered) {
 void FunctionLowering::discard(const Expr *Wrapped) {
   const Expr *Lowered = unwrap(Wrapped);
   const auto *Comma = dyn_cast<BinaryOperator>(Lowered);
-  if (Lowered->containsErrors() || Lowered->isTypeDependent()) {
+  if (isBroken(*Lowered)) {
     unmodelled(*Lowered);
   } else if (const auto *Call = dyn_cast<CallExpr>(Lowered);
              Call && (Call->isGLValue() || !isAggregate(Call->getType()))) {

@@ -36,7 +36,7 @@ void FunctionLowering::initializeObject(Operand Address,
   QualType Type = Lowered->getType();
   const auto *Cast = dyn_cast<CastExpr>(Lowered);
   const auto *Comma = dyn_cast<BinaryOperator>(Lowered);
-  if (Lowered->containsErrors() || Lowered->isTypeDependent()) {
+  if (isBroken(*Lowered)) {
     Code.emit(Op::Forget, Address);
   } else if (Type->isVoidType()) {
     discard(Lowered);

@@ -462,12 +462,14 @@ void FunctionLowering::lowerTry(const CXXTryStmt &Try) {
   Label Done = Code.newLabel();
   uint32_t FirstLocal = Code.localCount();
   size_t Depth = Code.cleanupDepth();
+  uint32_t FirstRegister = Code.registerCount();
   Code.pushHandler(Dispatch);
   statement(Try.getTryBlock());
   Code.popCleanups(Depth);
   Code.jump(Done);
 
   Code.place(Dispatch);
+  Code.endStatement(FirstRegister);
   Code.leave(FirstLocal, ir::Exit::Exception);
   llvm::SaveAndRestore Failing(IsInFailureBranch, true);
   for (unsigned Index = 0; Index < Try.getNumHandlers(); ++Index) {

@@ -110,6 +110,12 @@ void StatusCheckers::study(const Stmt *Code, const Stmt *Status,
   Studied.NeedsItsPlace |=
       Depth == 0 && isa<GotoStmt, ContinueStmt, BreakStmt>(Code);
 
+  if (const auto *Declarations = dyn_cast<DeclStmt>(Code);
+      Declarations && Depth == 0)
+    for (const Decl *Each : Declarations->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(Each))
+        Studied.Declares.push_back(Variable->getNameAsString());
+
   const NamedDecl *Named = nullptr;
   if (const auto *Reference = dyn_cast<DeclRefExpr>(Code))
     Named = Reference->getDecl();
@@ -228,7 +234,7 @@ ir::StatusChecker StatusCheckers::choose(const FunctionDecl &Inside,
     if (Key.first == ForDriver && Rank > BestRank &&
         isHarmless(Candidate, Inside) &&
         isVisible(Key.second, Candidate, Inside)) {
-      Best = {Key.second, Candidate.Rest};
+      Best = {Key.second, Candidate.Rest, Candidate.Declares};
       BestRank = Rank;
     }
   }

@@ -33,6 +33,7 @@ public:
 private:
   struct Checker {
     std::string Rest;
+    std::vector<std::string> Declares;
     unsigned Uses = 0;
     bool Tests = false;
     bool Throws = false;

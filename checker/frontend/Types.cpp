@@ -3,6 +3,7 @@
 #include "api/Library.h"
 
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/Expr.h"
 
 using namespace clang;
 
@@ -111,6 +112,11 @@ const CXXMethodDecl *callOperator(const CXXRecordDecl &Record, unsigned Arity) {
       Consider(Each);
   }
   return Found.size() == 1 ? Found.front() : nullptr;
+}
+
+bool isBroken(const Expr &Tested) {
+  return Tested.getType().isNull() || Tested.containsErrors() ||
+         Tested.isTypeDependent();
 }
 
 bool isCallable(QualType Type) {

@@ -31,6 +31,9 @@ const clang::CXXMethodDecl *callOperator(const clang::CXXRecordDecl &Record,
                                          unsigned Arity);
 bool isCallable(clang::QualType Type);
 
+/// Whether a compiler error left the expression without a meaning.
+bool isBroken(const clang::Expr &Tested);
+
 } // namespace memlint::frontend
 
 #endif

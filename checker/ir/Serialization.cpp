@@ -83,7 +83,7 @@ template <typename Archive> void fields(Archive &Io, Is<Statement> auto &X) {
 
 template <typename Archive>
 void fields(Archive &Io, Is<StatusChecker> auto &X) {
-  Io(X.Name, X.Rest, X.NeedsDefinition);
+  Io(X.Name, X.Rest, X.Declares, X.NeedsDefinition);
 }
 
 template <typename Archive> void fields(Archive &Io, Is<Function> auto &X) {

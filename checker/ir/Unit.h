@@ -112,6 +112,9 @@ struct StatusChecker {
   std::string Name;
   /// Arguments after the status, with `{}` for the checked function's name.
   std::string Rest;
+  /// The macro's own variables, which would capture these names in its
+  /// argument.
+  std::vector<std::string> Declares;
   /// The project has no suitable checker, so the fix has to define Name.
   bool NeedsDefinition = false;
 };
