@@ -57,10 +57,29 @@ static bool allocateSmallerType() {
   return verify::isRamp(result, Count, 1, 1);
 }
 
+__global__ void boundedRamp(float *values, int count) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count)
+    values[i] = 1 + i;
+}
+
+// BUGGY allocated-elements: memcheck Invalid __global__ write
+static bool allocateElements() {
+  float *device;
+  MUST(cudaMalloc(&device, Count * sizeof(*device)));
+  boundedRamp<<<1, 256>>>(device, Count);
+  MUST(cudaGetLastError());
+  float result[Count] = {};
+  MUST(cudaMemcpy(result, device, Bytes, cudaMemcpyDeviceToHost));
+  MUST(cudaFree(device));
+  return verify::isRamp(result, Count, 1, 1);
+}
+
 int main(int argc, char **argv) {
   return verify::run(argc, argv,
                      {{"elements", copyElements},
                       {"smaller-type", copySmallerType},
                       {"pointer", copyPointerSizes},
-                      {"allocated-type", allocateSmallerType}});
+                      {"allocated-type", allocateSmallerType},
+                      {"allocated-elements", allocateElements}});
 }

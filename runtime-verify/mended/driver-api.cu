@@ -12,9 +12,11 @@
 #include <stdlib.h>
 #define CU_CHECK(call) \
   do { \
-    CUresult status_ = (call); \
-    if (status_ != CUDA_SUCCESS && status_ != CUDA_ERROR_DEINITIALIZED) { \
-      fprintf(stderr, "%s:%d: CUresult %d\n", __FILE__, __LINE__, (int)status_); \
+    CUresult cuda_check_status = (call); \
+    if (cuda_check_status != CUDA_SUCCESS && \
+        cuda_check_status != CUDA_ERROR_DEINITIALIZED) { \
+      fprintf(stderr, "%s:%d: CUresult %d\n", __FILE__, __LINE__, \
+              (int)cuda_check_status); \
       exit(EXIT_FAILURE); \
     } \
   } while (0)

@@ -44,9 +44,41 @@ static bool copyFromSymbol() {
   return verify::isRamp(received, Count, 0, 1);
 }
 
+// BUGGY address: fails cudaErrorInvalidSymbol
+static bool passAddress() {
+  float values[Count];
+  for (int i = 0; i < Count; ++i)
+    values[i] = i;
+  MUST(cudaMemcpyToSymbol(table, values, Bytes));
+  return tableIsRamp();
+}
+
+// BUGGY string: fails cudaErrorInvalidSymbol
+static bool passName() {
+  float values[Count];
+  for (int i = 0; i < Count; ++i)
+    values[i] = i;
+  MUST(cudaMemcpyToSymbol(table, values, Bytes));
+  return tableIsRamp();
+}
+
+// BUGGY offset: fails cudaErrorInvalidSymbol
+static bool passElement() {
+  float values[Count];
+  for (int i = 0; i < Count; ++i)
+    values[i] = i;
+  constexpr int Half = Count / 2;
+  MUST(cudaMemcpyToSymbol(table, values, Bytes / 2));
+  MUST(cudaMemcpyToSymbol(table, values + Half, Bytes / 2, Half * sizeof(table[0])));
+  return tableIsRamp();
+}
+
 int main(int argc, char **argv) {
   return verify::run(argc, argv,
                      {{"copy-to", copyToSymbol},
                       {"default-kind", copyToHostShadow},
-                      {"copy-from", copyFromSymbol}});
+                      {"copy-from", copyFromSymbol},
+                      {"address", passAddress},
+                      {"string", passName},
+                      {"offset", passElement}});
 }

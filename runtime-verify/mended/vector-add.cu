@@ -8,10 +8,11 @@
 #include <stdlib.h>
 #define CUDA_CHECK(call) \
   do { \
-    cudaError_t status_ = (call); \
-    if (status_ != cudaSuccess && status_ != cudaErrorCudartUnloading) { \
+    cudaError_t cuda_check_status = (call); \
+    if (cuda_check_status != cudaSuccess && \
+        cuda_check_status != cudaErrorCudartUnloading) { \
       fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, \
-              cudaGetErrorString(status_)); \
+              cudaGetErrorString(cuda_check_status)); \
       exit(EXIT_FAILURE); \
     } \
   } while (0)
