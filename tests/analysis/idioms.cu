@@ -13,6 +13,17 @@
 
 __global__ void store(float *p) { *p = 1; }
 
+void thrustElements(float *out) {
+  thrust::device_vector<float> device(4);
+  store<<<1, 1>>>(thrust::raw_pointer_cast(&device[0]));
+  store<<<1, 1>>>(thrust::raw_pointer_cast(&device.front()));
+  store<<<1, 1>>>(thrust::raw_pointer_cast(&*device.begin()));
+  store<<<1, 1>>>(thrust::raw_pointer_cast(device.data() + 1));
+  store<<<1, 1>>>((&device[1]).get());
+  device[0] = 1;
+  *out = device[1];
+}
+
 void thrustWrapsRawPointer(float *out) {
   float *raw;
   cudaMalloc(&raw, 16);

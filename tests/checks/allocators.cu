@@ -47,6 +47,12 @@ void spaces() {
   gpu::release(0, pinned);
 }
 
+void releasedTwice(Pool &pool) {
+  float *device = pool.take(4);
+  pool.give(device);
+  pool.give(device); // CHECK: :[[@LINE]]: [cuda-double-free] {{.*}}'device'
+}
+
 void borrowed(Log &log) {
   float *lent = gpu::allocate(4); // CHECK: :[[@LINE]]: [cuda-memory-leak] {{.*}}'lent'
   float *kept = gpu::allocate(4);
