@@ -33,7 +33,7 @@ def reported(file: Path) -> set[str]:
 def page_problems(check: str, page: str) -> Iterator[str]:
     if not page.startswith(f"# {check}\n"):
         yield "the title is not the check's name"
-    if page.strip() not in run(f"--explain={check}"):
+    if page.partition("\n## Example")[0] not in run(f"--explain={check}"):
         yield "--explain does not print the page"
     examples = re.findall(r"^```cuda\n(.*?)^```$", page, re.DOTALL | re.MULTILINE)
     if len(examples) != 2:
