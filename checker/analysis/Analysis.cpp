@@ -38,6 +38,12 @@ bool Analysis::hasUnreachedParts(const LinkedFunction &Function) const {
 }
 
 void Analysis::run() {
+  constexpr int64_t BaseAllowance = 600000;
+  constexpr int64_t AllowancePerInstruction = 4;
+  Allowance = BaseAllowance;
+  for (const LinkedFunction &Each : Linked.Functions)
+    Allowance += AllowancePerInstruction *
+                 static_cast<int64_t>(Each.Source->Code.size());
   // Callers come before their callees: what they pass is better known than a
   // parameter, and a function that they cover needs no walk of its own.
   std::vector<FunctionId> Order;

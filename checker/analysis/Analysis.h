@@ -32,6 +32,9 @@ public:
 
   const Program &Linked;
   const Origins Inferred;
+  /// The steps that are left for deep walks. It starts in proportion to the
+  /// program's size, which keeps the whole analysis linear.
+  int64_t Allowance = 0;
   std::deque<Frame> Frames;
   std::deque<Origin> Sources;
   /// The calls and exits that some walk has reached.

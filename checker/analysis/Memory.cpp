@@ -322,8 +322,13 @@ void Memory::forget(Value Address, std::optional<int64_t> Size,
   llvm::SmallVector<Cell> Pointers;
   llvm::copy_if(Holds.overlapping(Begin, Length), std::back_inserter(Pointers),
                 [](const Cell &Each) { return Each.isPointer(); });
+  bool KeepsPointers =
+      How == Forgetting::Numbers || How == Forgetting::GuessNumbers;
   Cell Forgotten =
-      Cell::unknown(Table.fresh(true, How == Forgetting::Guess).Base);
+      Cell::unknown(Table
+                        .fresh(true, How == Forgetting::Guess ||
+                                         How == Forgetting::GuessNumbers)
+                        .Base);
   if (Begin == 0 && Length == ToTheEnd) {
     Holds.Cells.clear();
     Holds.Background = Forgotten;
@@ -331,10 +336,10 @@ void Memory::forget(Value Address, std::optional<int64_t> Size,
     Holds.write({Cell::Kind::Unknown, Begin, Length, Forgotten.Held});
   }
   llvm::erase_if(Holds.Indexed, [&](const IndexedCell &Each) {
-    return How != Forgetting::Numbers || Each.Held.Base == 0;
+    return !KeepsPointers || Each.Held.Base == 0;
   });
   for (const Cell &Each : Pointers) {
-    if (How == Forgetting::Numbers)
+    if (KeepsPointers)
       Holds.write(Each);
     else
       escape(Each.Held.Base);

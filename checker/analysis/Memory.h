@@ -49,6 +49,8 @@ public:
     Numbers,
     /// Code that was not walked may have changed it.
     Guess,
+    /// As Guess, but the pointers in it stay.
+    GuessNumbers,
   };
   void forget(Value Address, std::optional<int64_t> Size, Forgetting How);
   void forgetGlobals();

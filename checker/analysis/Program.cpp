@@ -172,6 +172,24 @@ bool Program::isUnchanging(const LinkedGlobal &Global) const {
           seesAllWriters(Global));
 }
 
+static bool mayKeep(const LinkedFunction &Callee, const ir::Call &Made) {
+  using api::Effect;
+  Effect Does = Callee.Api ? Callee.Api->Does : Effect::Borrow;
+  if (Does == Effect::Release || Does == Effect::Reallocate ||
+      Does == Effect::Reset || Does == Effect::Escape || Does == Effect::Fill ||
+      (!Callee.Api && Callee.Library == api::Library::Other))
+    return true;
+  bool Copies = Does == Effect::Copy || Does == Effect::HostCopy;
+  return llvm::any_of(Made.Arguments, [&](const ir::Argument &Each) {
+    bool MayHoldPointers = Each.Pointee == ir::TypeClass::Pointer ||
+                           (Copies && Each.IsPointer &&
+                            (Each.Pointee == ir::TypeClass::Record ||
+                             Each.Pointee == ir::TypeClass::Void));
+    return Each.IsCallable ||
+           (MayHoldPointers && (Copies || Each.Value.Is != Kind::Local));
+  });
+}
+
 void Program::noteLibraryCall(LinkedFunction &Caller,
                               const LinkedFunction &Callee,
                               const ir::Call &Made) {
@@ -180,6 +198,7 @@ void Program::noteLibraryCall(LinkedFunction &Caller,
                   Callee.Library == api::Library::DeviceLibrary;
   Reaches.Unseen |= Callee.isUnseen() && !Callee.Source->IsNoReturn;
   Reaches.HostEffects |= Callee.Source->IsNoReturn;
+  Reaches.Keeps |= mayKeep(Callee, Made);
   if (!Callee.Api)
     return;
   api::Effect Does = Callee.Api->Does;
@@ -214,6 +233,11 @@ void Program::findDirectReach(LinkedFunction &Function) {
     } else if (Used.Is == Kind::Global) {
       GlobalId Id = Function.Unit->Globals[Used.index()];
       Reaches.Symbols |= Globals[Id].Source->Lives != ir::Storage::Host;
+      // A table of functions, such as a class's virtual methods.
+      for (const ir::InitialValue &Cell : Globals[Id].Source->Initial)
+        if (Cell.Value.Is == Kind::Function)
+          Function.Callees.push_back(
+              Globals[Id].Unit->Functions[Cell.Value.index()]);
       if (!OnlyReads && !Globals[Id].Source->IsConst) {
         Globals[Id].IsWritten = true;
         Reaches.WrittenGlobals.push_back(Id);
@@ -224,6 +248,9 @@ void Program::findDirectReach(LinkedFunction &Function) {
     Use(Step.A, Step.Does == ir::Op::Load);
     Use(Step.B, Step.Does == ir::Op::Copy);
     Reaches.Unseen |= Step.Does == ir::Op::Forget;
+    bool MovesPointers = Step.Does == ir::Op::Copy ||
+                         (Step.Does == ir::Op::Store && Step.IsPointer);
+    Reaches.Keeps |= MovesPointers && Step.A.Is != Kind::Local;
     Reaches.HostEffects |= Step.Does == ir::Op::Throw && Step.Extra != ir::None;
   }
   for (const ir::Call &Made : Function.Source->Calls) {
@@ -254,7 +281,8 @@ static bool absorb(Reach &Into, const Reach &From) {
   bool Grew = false;
   for (bool Reach::*Flag :
        {&Reach::Cuda, &Reach::CudaAllocation, &Reach::HostEffects,
-        &Reach::LastError, &Reach::Unseen, &Reach::Symbols, &Reach::AnyGlobal})
+        &Reach::LastError, &Reach::Keeps, &Reach::Unseen, &Reach::Symbols,
+        &Reach::AnyGlobal})
     if (From.*Flag && !std::exchange(Into.*Flag, true))
       Grew = true;
   if (Into.AnyGlobal ||

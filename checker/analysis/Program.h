@@ -42,6 +42,8 @@ struct Reach {
   /// Allocates or releases host memory, throws, or ends the process.
   bool HostEffects = false;
   bool LastError = false;
+  /// Releases memory, or puts a pointer anywhere but in its own variables.
+  bool Keeps = false;
   /// A function that is out of sight, or called through a pointer.
   bool Unseen = false;
   /// A variable in device, constant or managed memory.

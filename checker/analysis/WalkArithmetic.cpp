@@ -159,7 +159,7 @@ Value Walker::compute() {
   markRead(Right);
   auto How = static_cast<Arithmetic>(Step.Detail);
   if (Left.IsUndefined || Right.IsUndefined)
-    return Table.fresh(false, true);
+    return Table.fresh(false, !isComparison(How));
   if (Step.IsFloating)
     return computeFloating(How, Left, Right);
   if (isComparison(How))

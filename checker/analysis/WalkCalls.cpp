@@ -96,8 +96,8 @@ bool Walker::shouldEnter(const Invocation &Call) {
   if (Steps > Budget || Shared.TooCostly.contains(Callee.Id))
     return false;
   if (Summary || Callee.Reaches.Cuda || Callee.Reaches.Symbols ||
-      (Callee.Reaches.HostEffects && Callee.Weight <= HostWeight &&
-       Steps < Budget / 2))
+      ((Callee.Reaches.HostEffects || Callee.Reaches.Unseen) &&
+       Callee.Weight <= HostWeight && Steps < Budget / 2))
     return true;
   bool IsOfInterest = false;
   for (const Value &Each : Call.Arguments) {
@@ -386,9 +386,7 @@ Value Walker::skip(const Invocation &Call) {
     return unknownResult(Call);
   }
   const Reach &Reaches = Callee->Reaches;
-  if (Reaches.Cuda || Reaches.HostEffects || Reaches.AnyGlobal ||
-      !Reaches.WrittenGlobals.empty() || Here.Step->IsPointer ||
-      Call.Made.ReturnsObject) {
+  if (Reaches.Keeps || Here.Step->IsPointer || Call.Made.ReturnsObject) {
     giveAway(Call);
   } else {
     // It can only compute with what it is given.
@@ -399,7 +397,9 @@ Value Walker::skip(const Invocation &Call) {
         noteUse(Each, true, Writes);
         if (Writes)
           memory().forget(Value::address(Each), std::nullopt,
-                          Forgetting::Guess);
+                          Forgetting::GuessNumbers);
+        if (Reaches.Cuda && memory().isAllocation(Each))
+          memory().edit(Each).IsRead = true;
       });
   }
   if (Reaches.AnyGlobal || Reaches.Cuda)

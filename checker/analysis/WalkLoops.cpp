@@ -31,7 +31,7 @@ bool Walker::isWorthAnotherTurn(LoopRun &Run) {
          Limit - Run.Turns;
 }
 
-void Walker::widen(const ObjectMap &Before) {
+void Walker::widen(const ObjectMap &Before, bool CountsFromBefore) {
   llvm::SmallVector<std::pair<SymbolId, Cell>> Counters;
   for (const ObjectEntry &Each : Path->Objects) {
     const Object *Old = find(Before, Each.Id);
@@ -57,8 +57,8 @@ void Walker::widen(const ObjectMap &Before) {
       bool IsMonotonic = Moves.Low >= 0 || Moves.High <= 0;
       Linear Further = Table.number(Table.add(
           {.IsGuess = true, .Bounds = IsMonotonic ? Range::from(0) : Range()}));
-      Now.Held.Number =
-          Table.add(IsMonotonic || Now.isPointer() ? Now.Held.Number : Linear(),
+      Linear Start = CountsFromBefore ? Then.Number : Now.Held.Number;
+      Now.Held.Number = Table.add(IsMonotonic || Now.isPointer() ? Start : Linear(),
                     Further, Moves.High <= 0 ? -Stride : Stride);
       Counters.emplace_back(Each.Id, Now);
     }
@@ -80,8 +80,15 @@ Walker::Next Walker::testLoop(Activation &Running) {
   LoopRun &Run = Path->Loops.back();
 
   if (Run.Stage == Phase::General) {
-    if (!Again)
-      return assume(Tested, false) ? goTo(Running, Step.Other) : Ended;
+    if (!Again) {
+      std::shared_ptr<const ObjectMap> AtStart = Run.AtLastTest;
+      if (!assume(Tested, false))
+        return Ended;
+      // Two turns were walked, but the loop may have run for fewer.
+      if (AtStart)
+        widen(*AtStart, true);
+      return goTo(Running, Step.Other);
+    }
     if (Step.A.Is != ir::Operand::Kind::Constant) {
       Path->Loops.pop_back();
       ++Path->Guesses;
@@ -91,9 +98,10 @@ Walker::Next Walker::testLoop(Activation &Running) {
   }
   if (Run.Stage == Phase::Unrolling && Run.Turns != 0 &&
       (!Again || !isWorthAnotherTurn(Run))) {
-    std::shared_ptr<const ObjectMap> Before = std::move(Run.AtLastTest);
     Run.Stage = Phase::Widened;
-    widen(*Before);
+    widen(*Run.AtLastTest, false);
+    if (Again)
+      Run.AtLastTest.reset();
     return goTo(Running, Loop.Condition);
   }
 

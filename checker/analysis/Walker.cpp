@@ -13,13 +13,21 @@ using ir::Op;
 
 // Past its budget a walk enters no more callees, and at twice that it stops.
 static constexpr Tick HostBudget = 200000;
+static constexpr Tick LeastHostBudget = 4000;
+static constexpr Tick StepsPerInstruction = 8;
 static constexpr Tick DeviceBudget = 5000;
 static constexpr size_t MaxHostPaths = 6;
 static constexpr size_t MaxDevicePaths = 2;
 static constexpr unsigned MaxBackwardGotos = 4;
 
 void Walker::walk(const LinkedFunction &Root) {
-  Budget = Summary ? DeviceBudget : HostBudget;
+  Budget = Summary ? DeviceBudget
+                   : std::clamp<int64_t>(
+                         Shared.Allowance / 2,
+                         LeastHostBudget +
+                             (StepsPerInstruction * Root.Source->Code.size()),
+                         UINT32_MAX);
+  Budget = std::min(Budget, HostBudget);
   Deadline = 2 * Budget;
   const Frame &In = Shared.Frames.emplace_back(Frame{&Root});
   State Start;
@@ -45,6 +53,8 @@ void Walker::walk(const LinkedFunction &Root) {
   std::vector<State> Finished;
   if (!run(In, std::move(Start), Finished) || HasLostPaths || Steps > Budget)
     Shared.tell(&Observer::ranOutOfBudget, Root);
+  if (!Summary)
+    Shared.Allowance -= Steps;
   for (State &Each : Finished) {
     Path = &Each;
     bool IsUncalled = Linked.IsClosed && !Root.HasCallers &&
@@ -173,7 +183,7 @@ void Walker::clearRegisters(uint32_t First) {
 Linear Walker::truthOf(const Value &Tested) {
   markRead(Tested);
   if (Tested.IsUndefined)
-    return Here.Step->TestsGuard ? Linear() : Table.fresh(false, true).Number;
+    return Here.Step->TestsGuard ? Linear() : Table.fresh(false, false).Number;
   return Tested.Base != 0 ? compare(ir::Arithmetic::NotEqual, Tested, Value())
                           : Tested.Number;
 }

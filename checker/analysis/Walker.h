@@ -87,7 +87,7 @@ private:
   // WalkLoops.cpp
   Next testLoop(Activation &Running);
   bool isWorthAnotherTurn(LoopRun &Run);
-  void widen(const ObjectMap &Before);
+  void widen(const ObjectMap &Before, bool CountsFromBefore);
 
   // WalkAccesses.cpp
   Pointer describe(Value Held, const ir::Argument *Argument = nullptr);
