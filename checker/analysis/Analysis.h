@@ -37,6 +37,8 @@ public:
   int64_t Allowance = 0;
   std::deque<Frame> Frames;
   std::deque<Origin> Sources;
+  /// What calls of `cudaLaunchKernel` would be with launch brackets.
+  std::map<std::pair<const ir::Instruction *, FunctionId>, ir::Call> Launches;
   /// The calls and exits that some walk has reached.
   llvm::DenseSet<const ir::Instruction *> Reached;
   llvm::DenseSet<FunctionId> Entered;

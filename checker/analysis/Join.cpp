@@ -315,8 +315,9 @@ private:
       Merged->HasEscaped = false;
       Escaping.push_back(Id);
     }
-    for (bool History::*Flag : {&History::IsRegistered, &History::IsWritten,
-                                &History::IsRead, &History::IsHinted})
+    for (bool History::*Flag :
+         {&History::IsRegistered, &History::IsWritten, &History::IsRead,
+          &History::IsHinted, &History::IsSpaceQueried})
       Merged.get()->*Flag = Left->*Flag || Right->*Flag;
     for (Tick History::*Time : {&History::Filled, &History::LastUse})
       Merged.get()->*Time = std::max(Left->*Time, Right->*Time);

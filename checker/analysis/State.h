@@ -36,6 +36,8 @@ struct History {
   bool IsRead = false;
   /// It was prefetched or advised.
   bool IsHinted = false;
+  /// The program asked where it is, and so may rightly treat it either way.
+  bool IsSpaceQueried = false;
   bool IsBlockingStream = true;
   /// Its use by a contradictory copy was as the destination.
   bool WasDestination = false;

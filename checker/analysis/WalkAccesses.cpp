@@ -72,6 +72,8 @@ Pointer Walker::describe(Value Held, const ir::Argument *Argument) {
   else if (Described.Lives == Space::Pageable && !IsFollowed &&
            (Linked.RegistersHostMemory || !Linked.IsClosed))
     Described.Lives = Space::Host;
+  if (Described.Target && Described.Target->IsSpaceQueried)
+    Described.Lives = Space::Unknown;
   return Described;
 }
 

@@ -130,8 +130,11 @@ void Walker::release(const Invocation &Call) {
   const api::Function &Api = Call.api();
   Pointer Released = describe(Call.value(Role::Pointer).value_or(Value()),
                               Call.argument(Role::Pointer));
-  Released.IsMisaddressed = api::isCudaFamily(Api.Allocator) &&
-                            isMisaddressed(Released, std::nullopt, true);
+  Released.IsMisaddressed =
+      api::isCudaFamily(Api.Allocator) &&
+      (Released.Comes.Is == Origin::Kind::Declared ||
+       (Released.Argument && Released.Argument->IsAddressOf)) &&
+      isMisaddressed(Released, std::nullopt, true);
   if (!Summary)
     Shared.tell(&Observer::released, {event(), Api, Released});
   if (Api.Allocator == Family::StreamOrdered)
@@ -246,6 +249,17 @@ void Walker::useByRoles(const Invocation &Call) {
   }
 }
 
+// Which stream a handle uses is not followed, so any wait counts.
+void Walker::queueLibraryWork(const Invocation &Call) {
+  for (auto [Is, Passed] : llvm::zip(Call.api().ArgumentRoles, Call.Arguments))
+    if (Pointer Result = describe(Passed); Is == Role::DeviceOut &&
+                                           Result.Lives == Space::Managed &&
+                                           !Path->IsCapturing)
+      Path->Queued.add({Here, nullptr, Result.Held.Base, Result.Held.Number,
+                        std::nullopt, true},
+                       {Queue::Unknown});
+}
+
 std::optional<Value> Walker::callApi(const Invocation &Call) {
   const LinkedFunction &Callee = *Call.Callee;
   Effect Does =
@@ -276,6 +290,8 @@ std::optional<Value> Walker::callApi(const Invocation &Call) {
   case Effect::Borrow:
   case Effect::Escape:
   case Effect::Launch:
+    if (Does == Effect::Launch && !Summary && launchIndirectly(Call))
+      break;
     if (Does == Effect::Launch)
       reviveGraphMemory();
     if (Callee.Api)
@@ -296,6 +312,9 @@ std::optional<Value> Walker::callApi(const Invocation &Call) {
       borrow(Call);
     if (IsCuda || (RunsCallback && !Summary))
       Path->Queued.forget();
+    if (IsCuda && Callee.Api && Call.find(Role::BlasHandle) &&
+        !Call.find(Role::ScalarOut))
+      queueLibraryWork(Call);
     if (RunsCallback && !IsCuda && !Summary)
       forgetUnseenEffects();
     break;
@@ -303,6 +322,13 @@ std::optional<Value> Walker::callApi(const Invocation &Call) {
   case Effect::QueryAttribute:
   case Effect::SelectDevice:
     borrow(Call);
+    break;
+  case Effect::QuerySpace:
+    borrow(Call);
+    if (SymbolId Id = Given(Role::Pointer).Base) {
+      memory().edit(Id).IsSpaceQueried = true;
+      memory().escape(Id);
+    }
     break;
   case Effect::Allocate:
     return allocate(Call, Result);

@@ -249,7 +249,10 @@ Value Walker::unknownResult(const Invocation &Call) {
       Call.Callee->Source->HasCLinkage && !Here.Step->IsPointer && !Summary;
   if (Call.Made.ReturnsStatus || IsLibraryStatus)
     return newStatus();
-  bool IsGuess = !Call.Callee || !Call.Callee->Source->IsLibrary;
+  // A container or an atomic counter answers with the program's own state.
+  bool IsGuess = !Call.Callee || !Call.Callee->Source->IsLibrary ||
+                 Call.Callee->Library == api::Library::Other ||
+                 Call.Callee->Source->Name.starts_with("__sync_");
   if (Here.Step->IsPointer) {
     Value Result = Table.fresh(true, IsGuess, Here);
     adoptOrigin(Result, Shared.Inferred.ofResult(*Here.Step));

@@ -101,7 +101,10 @@ bool Walker::isMisaddressed(const Pointer &Given,
       (Count ? *Count != PointerSize
              : Bytes->HasSizeOf && Bytes->UnitClass != ir::TypeClass::Pointer))
     return true;
-  if (!HoldsPointer || !WantsDevice ||
+  // A table of pointers starts with one, too.
+  bool IsTable = Given.Comes.Is != Origin::Kind::Declared &&
+                 Given.Held.Number == Linear() && !Spelled->IsAddressOf;
+  if (!HoldsPointer || !WantsDevice || IsTable ||
       (Spelled->Pointee == ir::TypeClass::Pointer && !Spelled->IsAddressOf))
     return false;
   Pointer Inner = describe(memory().load(Given.Held, PointerSize, true));

@@ -208,6 +208,45 @@ void Walker::applyAccess(const Invocation &Call, const KernelAccess &Access,
   }
 }
 
+bool Walker::launchIndirectly(const Invocation &Call) {
+  constexpr int64_t PointerSize = 8;
+  std::optional<Value> Addresses = Call.value(api::Role::Pointer);
+  if (!Addresses || !Call.find(api::Role::Stream) ||
+      regionOf(Call.Arguments[0].Base) != Region::Function || Path->isFailing())
+    return false;
+  const LinkedFunction &Kernel =
+      Linked.Functions[indexOf(Call.Arguments[0].Base)];
+  if (!Kernel.isDefined())
+    return false;
+  auto [Entry, IsNew] = Shared.Launches.try_emplace({Here.Step, Kernel.Id});
+  ir::Call &Made = Entry->second;
+  if (IsNew) {
+    Made.Launch = {Call.Made.Arguments[1], Call.Made.Arguments[2],
+                   *Call.argument(api::Role::Stream)};
+    for (const ir::Parameter &Each : Kernel.Source->Parameters)
+      Made.Arguments.push_back(
+          {.IsPointer = Each.IsPointer, .IsIndirect = Each.IsObject});
+  }
+  Invocation Direct{Made, &Kernel};
+  for (auto [Index, Each] : llvm::enumerate(Kernel.Source->Parameters)) {
+    Value Address =
+        memory().load({Table.add(Addresses->Number,
+                                 {static_cast<int64_t>(Index)}, PointerSize),
+                       Addresses->Base},
+                      PointerSize, true);
+    if (regionOf(Address.Base) == Region::Dynamic &&
+        !memory().isAllocation(Address.Base))
+      return false;
+    Direct.Arguments.push_back(
+        Each.IsObject
+            ? Address
+            : memory().load(Address, Kernel.Source->Locals[Index].Size,
+                            Each.IsPointer));
+  }
+  launch(Direct);
+  return true;
+}
+
 void Walker::launch(const Invocation &Call) {
   noteCudaCall(false);
   flushDiscarded();
@@ -262,7 +301,8 @@ void Walker::launch(const Invocation &Call) {
                               Memory::Forgetting::Numbers);
               memory().edit(Id).IsWritten = true;
             });
-  if (!Here.function().HasErrors &&
+  // `cudaLaunchKernel` returns its error.
+  if (!Here.function().HasErrors && !Here.call()->ReturnsStatus &&
       llvm::none_of(Path->UncheckedLaunches,
                     [&](const Point &Each) { return Each.Step == Here.Step; }))
     Path->UncheckedLaunches.push_back(Here);

@@ -125,6 +125,7 @@ private:
   void reviveGraphMemory();
   Value locate(const Invocation &Call);
   void useByRoles(const Invocation &Call);
+  void queueLibraryWork(const Invocation &Call);
   Queue queueOf(const Invocation &Call, api::Role Wanted);
   Queue queueOf(const Value &Handle, const ir::Argument *Argument);
   void writeOut(const Invocation &Call, const Value &Written);
@@ -145,6 +146,8 @@ private:
   // WalkKernels.cpp
   void summarize(const Value &Address, int64_t Size, bool Writes);
   void launch(const Invocation &Call);
+  /// `cudaLaunchKernel`. False when its kernel or arguments are not known.
+  bool launchIndirectly(const Invocation &Call);
   void applyAccess(const Invocation &Call, const KernelAccess &Access,
                    Queue Stream);
 

@@ -75,6 +75,8 @@ static constexpr Row Rows[] = {
     {"cuStreamBeginCapture cuStreamBeginCaptureToGraph", BeginCapture},
     {"cuStreamEndCapture", EndCapture},
     {"cuLaunchKernel cuLaunchKernelEx cuLaunchCooperativeKernel cuGraphLaunch", Launch},
+    {"cuPointerGetAttribute", QuerySpace, "_ _ ptr"},
+    {"cuPointerGetAttributes", QuerySpace, "_ _ _ ptr"},
     {"cuDeviceGetAttribute", QueryAttribute, "out value _"},
     {.Names = "cuGetErrorString cuGetErrorName cuCtxEnablePeerAccess", .Does = Irrelevant, .IsQuery = true},
     {"cuGraphAddMemFreeNode cuStreamAddCallback cuLaunchHostFunc", Escape},

@@ -80,6 +80,8 @@ enum class Effect : uint8_t {
   BeginCapture,
   EndCapture,
   QueryAttribute,
+  /// Tells the program where a pointer leads.
+  QuerySpace,
   SelectDevice,
   SetPointerMode,
   Exit,

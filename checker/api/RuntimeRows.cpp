@@ -88,8 +88,10 @@ static constexpr Row Rows[] = {
     {"cudaStreamBeginCapture cudaStreamBeginCaptureToGraph", BeginCapture},
     {"cudaStreamEndCapture", EndCapture},
     {"cudaGetLastError cudaPeekAtLastError", LastError},
-    {"cudaLaunchKernel cudaLaunchKernelEx cudaLaunchKernelExC cudaLaunchCooperativeKernel cudaGraphLaunch", Launch},
+    {"cudaLaunchKernelEx cudaLaunchKernelExC cudaGraphLaunch", Launch},
     {"cudaDeviceGetAttribute", QueryAttribute, "out value _"},
+    {"cudaPointerGetAttributes cudaHostGetFlags", QuerySpace, "_ ptr"},
+    {"cudaLaunchKernel cudaLaunchCooperativeKernel", Launch, "_ _ _ ptr _ stream"},
     {"cudaSetDevice", SelectDevice, "value"},
     {.Names = "cudaDeviceEnablePeerAccess cudaDeviceDisablePeerAccess cudaGetDeviceCount cudaSetDeviceFlags",
      .Does = Irrelevant, .IsQuery = true},
@@ -111,7 +113,7 @@ static constexpr Row Rows[] = {
     {"cudaGraphAddMemFreeNode cudaStreamAddCallback cudaLaunchHostFunc", Escape},
 
     {"cudaGetErrorString cudaGetErrorName cudaGetDevice cudaGetDeviceProperties "
-     "cudaCreateChannelDesc cudaEventElapsedTime cudaMemGetInfo cudaPointerGetAttributes cudaHostGetFlags "
+     "cudaCreateChannelDesc cudaEventElapsedTime cudaMemGetInfo  "
      "cudaMemRangeGetAttribute cudaMemRangeGetAttributes cudaArrayGetInfo cudaArrayGetPlane "
      "cudaArrayGetMemoryRequirements cudaArrayGetSparseProperties cudaGetMipmappedArrayLevel "
      "cudaMipmappedArrayGetMemoryRequirements cudaMipmappedArrayGetSparseProperties "

@@ -31,7 +31,10 @@ private:
                                Access.Writes ? "the kernel writes it here"
                                              : "the kernel reads it here"));
     report(Access.At,
-           "kernel " + Words.callee(Access.At) + " dereferences " +
+           (Access.At.call()->Launch.empty()
+                ? "the kernel"
+                : "kernel " + Words.callee(Access.At)) +
+               " dereferences " +
                (Access.IsNested ? "a pointer inside " + Name + " that leads to"
                                 : Name + ", which is") +
                " pageable host memory",

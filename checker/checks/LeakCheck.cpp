@@ -63,7 +63,7 @@ void LeakCheck::leaked(const LeakEvent &Leak) {
   Lost.IsCertain |= !Leak.Path.hasGuessedSince(&Leak.Lost);
   Lost.IsFailing &= Path.isFailing();
   Lost.IsInLoop |= llvm::any_of(Path.Loops, [&](const LoopRun &Each) {
-    return Each.Started < Leak.Lost.Born;
+    return Each.In == Leak.Lost.Owner.In && Each.Started < Leak.Lost.Born;
   });
   Lost.CanBeMended &= Leak.Variable && Leak.Variable == Lost.Variable &&
                       !Leak.IsUsedOnExit && Leak.Lost.Owner.In == Leak.At.In;

@@ -33,6 +33,7 @@ private:
     std::string Problem;
     Fix Repair;
     if (!IsCuda || Releaser == Family::Unknown ||
+        (Freed.Target && Freed.Target->IsSpaceQueried) ||
         Release.Path.hasGuessedSince(Freed.Target)) {
       Problem = "";
     } else if (Freed.Comes.Is == Origin::Kind::Declared) {

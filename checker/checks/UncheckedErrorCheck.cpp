@@ -45,7 +45,15 @@ private:
   bool mayFail(Point At) const {
     const LinkedFunction *Callee =
         Context.Linked.callee(*At.In->Function, *At.call());
-    return Callee && Callee->Api && Callee->Api->IsQuery;
+    if (!Callee || !Callee->Api)
+      return false;
+    // Asking for a second GPU, unchecked, falls back to the first.
+    const std::vector<ir::Argument> &Arguments = At.call()->Arguments;
+    bool NamesOtherDevice =
+        Callee->Api->Does == api::Effect::SelectDevice && !Arguments.empty() &&
+        Arguments[0].Value.Is == ir::Operand::Kind::Constant &&
+        Arguments[0].Value.Number != 0;
+    return Callee->Api->IsQuery || NamesOtherDevice;
   }
 
   llvm::StringRef textAround(Point At, StatementRef Whole,

@@ -128,13 +128,13 @@ static bool isThrustPointer(QualType Type) {
   return Class && api::modelOf(plainName(*Class)) == api::Model::ThrustPointer;
 }
 
-// A Thrust pointer is its raw pointer, so constructors, `get` and the casts all
-// pass one word on.
+// A Thrust pointer or reference is its raw pointer, so constructors, `get`, `&`
+// and the casts all pass one word on.
 static bool lowerThrustPointer(FunctionLowering &Lowering,
                                const FunctionDecl &Function) {
   CodeBuilder &Code = Lowering.Code;
   bool IsGetter =
-      isa<CXXMethodDecl>(Function) && Function.getNameAsString() == "get";
+      isa<CXXMethodDecl>(Function) && (Function.getNameAsString() == "get" || Function.getOverloadedOperator() == OO_Amp);
   Operand Raw;
   if (IsGetter)
     Raw = Code.loadPointer(Lowering.thisPointer());
