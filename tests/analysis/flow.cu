@@ -121,6 +121,20 @@ void templates() {
   *Storage<true>().data = 0; // CHECK: :[[@LINE]]: [cuda-host-access]
 }
 
+struct Allocator {
+  virtual int *make() { return onHost(); }
+};
+struct DeviceAllocator : Allocator {
+  int *make() override { return onDevice(); }
+};
+static int *makeWith(Allocator &allocator) { return allocator.make(); }
+void virtualCalls() {
+  Allocator host;
+  DeviceAllocator device;
+  *makeWith(host) = 0;
+  *makeWith(device) = 0; // CHECK: :[[@LINE]]: [cuda-host-access]
+}
+
 static void failIf(bool fails) {
   if (fails)
     throw 1;

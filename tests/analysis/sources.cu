@@ -100,6 +100,7 @@ void thrustVectors() {
   thrust::host_vector<float> host(4);
   ON_DEVICE(thrust::raw_pointer_cast(device.data())), ON_HOST(host.data());
   ON_HOST(thrust::raw_pointer_cast(device.data())); // CHECK: :[[@LINE]]: [cuda-memcpy-direction]
+  ON_HOST(thrust::raw_pointer_cast(&device[0])); // CHECK: :[[@LINE]]: [cuda-memcpy-direction]
   ON_HOST(device.data().get()); // CHECK: :[[@LINE]]: [cuda-memcpy-direction]
   ON_DEVICE(host.data()); // CHECK: :[[@LINE]]: [cuda-memcpy-direction]
 }
