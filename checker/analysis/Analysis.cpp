@@ -37,7 +37,7 @@ bool Analysis::hasUnreachedParts(const LinkedFunction &Function) const {
   });
 }
 
-void Analysis::run() {
+void Analysis::run(const llvm::DenseSet<const ir::Unit *> &Borrowed) {
   constexpr int64_t BaseAllowance = 600000;
   constexpr int64_t AllowancePerInstruction = 4;
   Allowance = BaseAllowance;
@@ -71,7 +71,8 @@ void Analysis::run() {
       });
   for (FunctionId Id : Order) {
     const LinkedFunction &Each = Linked.Functions[Id];
-    if (!Each.isDefined() || Each.Source->IsLibrary)
+    if (!Each.isDefined() || Each.Source->IsLibrary ||
+        Borrowed.contains(Each.Unit->Source))
       continue;
     ir::Side RunsOn = Each.Source->RunsOn;
     if (RunsOn == ir::Side::Host && !Each.Unit->IsDeviceSide &&

@@ -17,8 +17,10 @@ public:
   Analysis(const Program &Linked, llvm::ArrayRef<Observer *> Observers)
       : Linked(Linked), Inferred(Linked), Observers(Observers) {}
 
-  /// Walks every function that uses CUDA, on its own or from a caller.
-  void run();
+  /// Walks every function that uses CUDA, on its own or from a caller. The
+  /// units in Borrowed are walked in full as part of another program, and here
+  /// only where this one calls them.
+  void run(const llvm::DenseSet<const ir::Unit *> &Borrowed);
 
   /// Null when the kernel's body is out of sight.
   const KernelSummary *summaryOf(const LinkedFunction &Kernel);

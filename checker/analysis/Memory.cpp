@@ -18,7 +18,7 @@ static int64_t sizeOrRest(std::optional<int64_t> Size) {
   return Size && *Size >= 0 && *Size < MaxOffset ? *Size : ToTheEnd;
 }
 
-Contents Memory::untouched(SymbolId Id) const {
+Contents Memory::untouched(SymbolId Id, Range Wanted) const {
   Contents Start;
   if (regionOf(Id) == Region::Local)
     return Start;
@@ -35,6 +35,8 @@ Contents Memory::untouched(SymbolId Id) const {
 
   Start.Background = {Cell::Kind::Zero};
   for (const ir::InitialValue &Each : Global.Source->Initial) {
+    if (Each.Offset > Wanted.High || Each.Offset + Each.Size <= Wanted.Low)
+      continue;
     Cell Initial{Cell::Kind::Scalar, Each.Offset, Each.Size,
                  Value::constant(Each.Value.Number)};
     if (Each.Value.Is == ir::Operand::Kind::Function)
@@ -123,7 +125,8 @@ Value Memory::load(Value Address, int64_t Size, bool IsPointer,
     return Table.loaded(Address.Base, Address.Number, IsPointer);
   Value Loaded =
       From ? From->Holds.read(Table, Address.Number.Constant, Size, IsPointer)
-           : untouched(Address.Base)
+           : untouched(Address.Base, {Address.Number.Constant,
+                                      Address.Number.Constant + Size})
                  .read(Table, Address.Number.Constant, Size, IsPointer);
   // An element that the general turn of a loop stands for.
   if (From && Address.IsComputed && Loaded.Base != 0 &&

@@ -20,8 +20,8 @@ public:
   }
   /// The object, no longer shared with other paths.
   Object &edit(SymbolId Id);
-  /// What the object holds while it has no entry.
-  Contents untouched(SymbolId Id) const;
+  /// What the object holds while it has no entry, at least at these offsets.
+  Contents untouched(SymbolId Id, Range Wanted = {}) const;
 
   /// Replaces the unknowns whose value the path has learnt.
   Linear settle(Linear Number) const;

@@ -5,11 +5,13 @@
 #include "checks/Check.h"
 #include "checks/Coverage.h"
 #include "checks/Registry.h"
+#include "checks/StoredFindings.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/ThreadPool.h"
+#include "llvm/Support/xxhash.h"
 
 namespace memlint::checks {
 namespace {
@@ -66,9 +68,39 @@ describeProjectFunctions(const Settings &Configured,
   return Described;
 }
 
+/// The units of one program.
+struct Selection {
+  std::vector<unsigned> Members;
+  /// Those that an earlier program has too.
+  llvm::DenseSet<const ir::Unit *> Borrowed;
+};
+
+/// Names all that the program's findings depend on. Messages and fixes quote
+/// the sources, so their text counts beside the IR.
+std::string resultKey(llvm::ArrayRef<Input> Inputs, const Selection &Selected,
+                      const RunOptions &Options, SourceFiles &Sources) {
+  std::string Key;
+  llvm::raw_string_ostream Out(Key);
+  Out << Options.IsWholeProject;
+  llvm::StringSet<> Files;
+  for (unsigned Index : Selected.Members) {
+    const Input &Each = Inputs[Index];
+    Out << Each.ContentHash << Selected.Borrowed.contains(Each.Unit)
+        << llvm::join(Each.Configured->Checks, ",") << '\0';
+    for (const auto &[Name, Value] : Each.Configured->Options)
+      Out << Name << '\0' << Value << '\0';
+    for (const std::string &Path : Each.Unit->Files)
+      if (const SourceFile *File =
+              Files.insert(Path).second ? Sources.get(Path) : nullptr)
+        Out << llvm::xxh3_64bits(File->text()) << '\0';
+  }
+  return Key;
+}
+
 ProgramResult checkProgram(llvm::ArrayRef<Input> Inputs,
-                           llvm::ArrayRef<unsigned> Members,
-                           const RunOptions &Options, SourceFiles &Sources) {
+                           const Selection &Selected, const RunOptions &Options,
+                           SourceFiles &Sources) {
+  llvm::ArrayRef<unsigned> Members = Selected.Members;
   std::vector<const ir::Unit *> Units;
   std::set<std::string> Enabled;
   for (unsigned Each : Members) {
@@ -92,13 +124,27 @@ ProgramResult checkProgram(llvm::ArrayRef<Input> Inputs,
   if (Options.CollectsStatistics)
     Observers.push_back(&Counter);
   Analysis Walks(Linked, Observers);
-  Walks.run();
+  Walks.run(Selected.Borrowed);
 
   ProgramResult Result;
   for (const std::unique_ptr<Check> &Each : Checks)
     llvm::append_range(Result.Findings, Each->takeFindings());
   if (Options.CollectsStatistics)
     Result.Counted = Counter.take(Result.Findings);
+  return Result;
+}
+
+ProgramResult recallOrCheck(llvm::ArrayRef<Input> Inputs,
+                            const Selection &Selected,
+                            const RunOptions &Options, SourceFiles &Sources) {
+  if (!Options.Recall || Options.CollectsStatistics)
+    return checkProgram(Inputs, Selected, Options, Sources);
+  std::string Key = resultKey(Inputs, Selected, Options, Sources);
+  if (std::optional<std::string> Stored = Options.Recall(Key))
+    if (std::optional<std::vector<Finding>> Findings = restoreFindings(*Stored))
+      return {std::move(*Findings)};
+  ProgramResult Result = checkProgram(Inputs, Selected, Options, Sources);
+  Options.Remember(Key, storeFindings(Result.Findings));
   return Result;
 }
 
@@ -120,9 +166,22 @@ Outcome runChecks(llvm::ArrayRef<Input> Inputs, const RunOptions &Options,
                         [&](unsigned Each) { return Inputs[Each].IsContext; });
   });
 
+  std::vector<Selection> Selections;
+  std::vector<bool> IsTaken(Inputs.size());
+  for (const std::vector<unsigned> &Members : Programs) {
+    Selection &Selected = Selections.emplace_back(Selection{Members});
+    for (unsigned Each : Members) {
+      const ir::Unit *Unit = Inputs[Each].Unit;
+      if (IsTaken[Each])
+        Selected.Borrowed.insert_range(std::array{
+            Unit, Unit->DeviceSide.empty() ? Unit : Unit->DeviceSide.data()});
+      IsTaken[Each] = true;
+    }
+  }
+
   std::vector<ProgramResult> Results(Programs.size());
   auto Run = [&](size_t Index) {
-    Results[Index] = checkProgram(Inputs, Programs[Index], Options, Sources);
+    Results[Index] = recallOrCheck(Inputs, Selections[Index], Options, Sources);
   };
   if (Options.Threads > 1 && Programs.size() > 1) {
     llvm::DefaultThreadPool Pool(llvm::hardware_concurrency(Options.Threads));

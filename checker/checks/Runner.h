@@ -9,7 +9,9 @@
 
 #include "llvm/ADT/ArrayRef.h"
 
+#include <functional>
 #include <map>
+#include <optional>
 #include <set>
 
 namespace memlint::checks {
@@ -30,6 +32,8 @@ struct Input {
   /// Only there to inform the analysis. A program made of such units alone is
   /// not analysed.
   bool IsContext = false;
+  /// Differs whenever Unit does. Needed only with a store for results.
+  std::string ContentHash;
 };
 
 struct RunOptions {
@@ -37,6 +41,10 @@ struct RunOptions {
   bool IsWholeProject = false;
   bool CollectsStatistics = false;
   unsigned Threads = 1;
+  /// Where a program's findings are kept between runs, if anywhere. The key
+  /// covers everything but the tool's build. Called from several threads.
+  std::function<std::optional<std::string>(llvm::StringRef Key)> Recall;
+  std::function<void(llvm::StringRef Key, llvm::StringRef Bytes)> Remember;
 };
 
 /// A copy or allocation that could not be judged in full.

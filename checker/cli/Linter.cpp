@@ -1,6 +1,8 @@
 #include "cli/Linter.h"
 
 #include "cli/Progress.h"
+#include "compile/cache/BuildHashes.h"
+#include "compile/cache/Cache.h"
 #include "compile/project/GitIgnore.h"
 #include "compile/project/Tree.h"
 #include "report/ChangedLines.h"
@@ -116,8 +118,8 @@ llvm::Error Linter::analyse(Pass &Current) {
       RunsAnyCheck |= !Config->Analysis.Checks.empty();
     }
     if (File.Unit)
-      Inputs.push_back(
-          {File.Unit.get(), &Config->Analysis, File.Targets, File.IsContext});
+      Inputs.push_back({File.Unit.get(), &Config->Analysis, File.Targets,
+                        File.IsContext, File.ContentHash});
   }
   if (!RunsAnyCheck && !Inputs.empty())
     return llvm::createStringError(
@@ -128,6 +130,16 @@ llvm::Error Linter::analyse(Pass &Current) {
   How.CollectsStatistics = Given.PrintsStatistics || Given.ListsUnjudged;
   How.Threads =
       llvm::hardware_concurrency(Given.Inputs.Jobs).compute_thread_count();
+  const compile::Cache &Store = *Current.Compiled.Store;
+  auto KeyFor = [](llvm::StringRef Key) {
+    return compile::hashOf({"findings", compile::ChecksBuildHash, Key});
+  };
+  if (Store.isEnabled()) {
+    How.Recall = [&](llvm::StringRef Key) { return Store.get(KeyFor(Key)); };
+    How.Remember = [&](llvm::StringRef Key, llvm::StringRef Bytes) {
+      Store.put(KeyFor(Key), Bytes);
+    };
+  }
   checks::Outcome Result = checks::runChecks(Inputs, How, *Current.Sources);
 
   Current.Findings = std::move(Result.Findings);

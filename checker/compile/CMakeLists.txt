@@ -23,6 +23,7 @@ file(GLOB parser_sources CONFIGURE_DEPENDS
   workers/HeaderStore.* ../source/*)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS
   workers/* ../api/Library.* ../frontend/* ../ir/*)
+file(GLOB check_sources CONFIGURE_DEPENDS ../analysis/* ../api/* ../checks/*)
 get_target_property(clang_library clangSerialization LOCATION)
 file(SIZE ${clang_library} clang_library_size)
 add_custom_command(
@@ -31,7 +32,9 @@ add_custom_command(
     -DOUTPUT=${generated}/BuildHashes.cpp
     -DLLVM_BUILD=${LLVM_PACKAGE_VERSION}-${LLVM_HOST_TRIPLE}-${clang_library_size}
     "-DPARSER_SOURCES=${parser_sources}" "-DUNIT_SOURCES=${unit_sources}"
+    "-DCHECK_SOURCES=${check_sources}"
     -P ${CMAKE_CURRENT_SOURCE_DIR}/HashSources.cmake
-  DEPENDS HashSources.cmake ${parser_sources} ${unit_sources} ${clang_library}
+  DEPENDS HashSources.cmake ${parser_sources} ${unit_sources} ${check_sources}
+    ${clang_library}
   VERBATIM)
 target_sources(memlint_compile PRIVATE ${generated}/BuildHashes.cpp)

@@ -12,8 +12,10 @@ endfunction()
 
 hash_of(parser ${PARSER_SOURCES})
 hash_of(unit ${PARSER_SOURCES} ${UNIT_SOURCES})
+hash_of(checks ${PARSER_SOURCES} ${UNIT_SOURCES} ${CHECK_SOURCES})
 file(WRITE ${OUTPUT} "#include \"compile/cache/BuildHashes.h\"
 
 const char *const memlint::compile::ParserBuildHash = \"${parser}\";
 const char *const memlint::compile::UnitBuildHash = \"${unit}\";
+const char *const memlint::compile::ChecksBuildHash = \"${checks}\";
 ")

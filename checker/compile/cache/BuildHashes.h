@@ -12,6 +12,9 @@ extern const char *const ParserBuildHash;
 /// Covers all that decides what a unit holds.
 extern const char *const UnitBuildHash;
 
+/// Covers all that decides what is found in a program.
+extern const char *const ChecksBuildHash;
+
 } // namespace memlint::compile
 
 #endif
