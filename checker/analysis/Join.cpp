@@ -108,7 +108,8 @@ private:
     const std::vector<Fact> &Lost =
         Selector != 0 ? Table.Alternatives[Selector][0] : Implied[0];
     return llvm::any_of(Lost, [&](const Fact &Each) {
-      return Table.any({0, Each.Terms}, &Symbol::IsGuess);
+      return Table.any({0, Each.Terms}, &Symbol::IsGuess) ||
+             Table.isNonLinear({0, Each.Terms});
     });
   }
 

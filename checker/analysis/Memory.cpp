@@ -62,6 +62,8 @@ Object &Memory::edit(SymbolId Id) {
         Path.Objects.insert(Entry, {Id, llvm::makeIntrusiveRefCnt<Object>()});
     if (regionOf(Id) != Region::Local)
       Entry->Shared->Holds = untouched(Id);
+    else
+      Entry->Shared->Guesses = Path.Guesses;
   } else if (Entry->Shared->UseCount() > 1) {
     Entry->Shared = llvm::makeIntrusiveRefCnt<Object>(*Entry->Shared);
   }

@@ -120,6 +120,17 @@ bool Symbols::any(Linear Number, bool Symbol::*Flag) const {
                       [&](const Term &Each) { return All[Each.Of].*Flag; });
 }
 
+bool Symbols::isNonLinear(Linear Tested, unsigned Depth) const {
+  return llvm::any_of(terms(Tested.Terms), [&](const Term &Each) {
+    const Symbol &Of = All[Each.Of];
+    if (Of.Is == Symbol::Kind::IsZero || Of.Is == Symbol::Kind::IsNotPositive)
+      return Depth < MaxTerms && isNonLinear(Of.Left, Depth + 1);
+    auto How = static_cast<Arithmetic>(Of.Detail);
+    return Of.Is == Symbol::Kind::Operation && How >= Arithmetic::Multiply &&
+           How <= Arithmetic::ShiftRight;
+  });
+}
+
 Linear Symbols::add(Linear Left, Linear Right, int64_t RightFactor) {
   int64_t Constant =
       wrappingAdd(Left.Constant, wrappingMultiply(Right.Constant, RightFactor));

@@ -97,6 +97,9 @@ public:
   /// with a positive factor. Facts are about normal sums.
   std::pair<TermsId, int64_t> normalize(TermsId Terms);
   bool any(Linear Number, bool Symbol::*Flag) const;
+  /// Whether it tests a product or quotient, which facts cannot relate to tests
+  /// of the operands.
+  bool isNonLinear(Linear Tested, unsigned Depth = 0) const;
 
   Linear add(Linear Left, Linear Right, int64_t RightFactor = 1);
   Linear subtract(Linear Left, Linear Right) { return add(Left, Right, -1); }

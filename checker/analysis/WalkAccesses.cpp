@@ -21,6 +21,8 @@ Pointer Walker::describe(Value Held, const ir::Argument *Argument) {
   Described.Target = memory().find(Held.Base);
   bool IsFollowed = !Described.Target || !Described.Target->HasEscaped;
   if (regionOf(Held.Base) == Region::Local) {
+    if (!Described.Target)
+      Described.Target = &memory().edit(Held.Base);
     const Frame *In = Here.In;
     while (In->FirstLocal > indexOf(Held.Base))
       In = In->Caller;

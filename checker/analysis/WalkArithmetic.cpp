@@ -27,9 +27,10 @@ Value Walker::literal() {
     return Step.Size == 0 ? Value()
                           : Value{Table.number(Table.intern(Symbol{
                                 .Is = Kind::Real, .Left = {Step.Size}}))};
+  // Extra is a hash of the text: equal literals give equal answers.
   if (Step.Does == ir::Op::Text) {
-    SymbolId Id = Table.intern(Symbol{.Left = {std::bit_cast<intptr_t>(&Step)},
-                                      .Bounds = Range::from(1)});
+    SymbolId Id = Table.intern(Symbol{
+        .Left = {Step.Extra}, .Right = {Step.Size}, .Bounds = Range::from(1)});
     static const Origin Literal{.Is = Origin::Kind::Declared,
                                 .Lives = api::Space::Pageable};
     Table[Id].Comes = &Literal;

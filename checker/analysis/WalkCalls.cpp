@@ -65,6 +65,7 @@ Walker::Next Walker::call(Activation &Running) {
     if (!Path->Unread.empty() && Described.IsPointer && Passed.Base != 0)
       markRead(memory().load(Passed, sizeof(int), false));
   }
+  IsAskedAgain = Call.Callee && !Asked.insert(Call.Callee->Id).second;
   std::optional<Value> Result;
   if (Call.Callee && Call.Callee->Source->IsNoReturn && !Call.Callee->Api)
     endPath(true, false);
@@ -251,8 +252,9 @@ Value Walker::unknownResult(const Invocation &Call) {
     return newStatus();
   // A container or an atomic counter answers with the program's own state.
   bool IsGuess = !Call.Callee || !Call.Callee->Source->IsLibrary ||
-                 Call.Callee->Library == api::Library::Other ||
-                 Call.Callee->Source->Name.starts_with("__sync_");
+                 Call.Callee->Library == api::Library::Other || IsAskedAgain ||
+                 Call.Callee->Source->Name.starts_with("__sync_") ||
+                 Call.Callee->Source->Name.starts_with("std::");
   if (Here.Step->IsPointer) {
     Value Result = Table.fresh(true, IsGuess, Here);
     adoptOrigin(Result, Shared.Inferred.ofResult(*Here.Step));
@@ -264,6 +266,7 @@ Value Walker::unknownResult(const Invocation &Call) {
       });
   if (!Call.Callee || Call.Made.IsDiscarded || MayChange || Summary)
     return Table.fresh(false, IsGuess, Here);
+  SymbolId FirstNew = Table.add(Symbol());
   // Asked twice, as in `if (useGpu())`, a function is taken to answer alike.
   Linear Result =
       Table.opaque(CallDetail, {Call.Callee->Id},
@@ -275,13 +278,15 @@ Value Walker::unknownResult(const Invocation &Call) {
                      Table.add(Each.Number, {(int64_t{Each.Base} << 24) +
                                              (Target ? Target->Filled : 0)}));
   }
-  Table[Table.lone(Result)].IsGuess |= IsGuess;
+  if (Table.lone(Result) >= FirstNew)
+    Table[Table.lone(Result)].IsGuess |= IsGuess;
   Table[Table.lone(Result)].IsFromStatus = false;
   return {Result};
 }
 
 void Walker::borrow(const Invocation &Call) {
   api::Library Of = Call.Callee->Library;
+  Forgetting Answer = IsAskedAgain ? Forgetting::Guess : Forgetting::Input;
   bool IsOnDevice =
       Of == api::Library::Cuda || Of == api::Library::DeviceLibrary;
   for (auto [Passed, Described] :
@@ -318,7 +323,7 @@ void Walker::borrow(const Invocation &Call) {
                         IsOnDevice && !Described.IsIndirect &&
                                 Described.Extent > Described.PointeeSize
                             ? Forgetting::Numbers
-                            : Forgetting::Input);
+                            : Answer);
       else
         memory().forget(
             Address,

@@ -58,8 +58,9 @@ void Walker::widen(const ObjectMap &Before, bool CountsFromBefore) {
       Linear Further = Table.number(Table.add(
           {.IsGuess = true, .Bounds = IsMonotonic ? Range::from(0) : Range()}));
       Linear Start = CountsFromBefore ? Then.Number : Now.Held.Number;
-      Now.Held.Number = Table.add(IsMonotonic || Now.isPointer() ? Start : Linear(),
-                    Further, Moves.High <= 0 ? -Stride : Stride);
+      Now.Held.Number =
+          Table.add(IsMonotonic || Now.isPointer() ? Start : Linear(), Further,
+                    Moves.High <= 0 ? -Stride : Stride);
       Counters.emplace_back(Each.Id, Now);
     }
   }

@@ -204,7 +204,8 @@ Walker::Next Walker::branch(Activation &Running) {
   if (std::optional<bool> Known = Path->Known.truth(Table, Tested))
     return goTo(Running, *Known ? Step.Target : Step.Other);
 
-  Path->Guesses += static_cast<uint32_t>(Table.any(Tested, &Symbol::IsGuess));
+  Path->Guesses += static_cast<uint32_t>(Table.any(Tested, &Symbol::IsGuess) ||
+                                         Table.isNonLinear(Tested));
   Steps += Path->Objects.size() / 16;
   // The later side waits, so that the earlier one can run at once.
   bool EarlierIsTrue = Step.Target < Step.Other;

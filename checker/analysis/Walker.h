@@ -187,6 +187,10 @@ private:
   /// Where the innermost callee's share of the budget ends.
   Tick Deadline = 0;
   bool HasLostPaths = false;
+  /// The library functions that this walk has called.
+  llvm::DenseSet<FunctionId> Asked;
+  /// The call at hand repeats one, and may have to agree with its answer.
+  bool IsAskedAgain = false;
 };
 
 } // namespace memlint::analysis

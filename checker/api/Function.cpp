@@ -12,7 +12,7 @@ namespace memlint::api {
 static Role roleNamed(llvm::StringRef Word) {
   return llvm::StringSwitch<Role>(Word)
       .Case("out", Role::Out)
-      .Case("ptr", Role::Pointer)
+      .Cases({"ptr", "arguments"}, Role::Pointer)
       .Case("dst", Role::Destination)
       .Case("src", Role::Source)
       .Case("dst-symbol", Role::DestinationSymbol)
@@ -102,6 +102,11 @@ Library libraryOf(llvm::StringRef Name, bool HasCLinkage) {
   };
   if (IsNamed("cuda") || IsNamed("cu"))
     return Library::Cuda;
+  // An object such as `cub::DoubleBuffer` keeps the pointers it is built from.
+  auto [Scope, Member] = Name.rsplit("::");
+  if (!Member.empty() && Scope.rsplit("::").second == Member &&
+      !Name.starts_with("std::basic_"))
+    return Library::Other;
   if (StartsWithAny({"cublas", "cudnn", "cufft", "curand", "cusolver",
                      "cusparse", "cutensor", "nccl", "npp", "nvjpeg", "cub::",
                      "thrust::", "nvcuda::", "cooperative_groups::", "cuda::"}))

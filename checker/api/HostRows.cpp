@@ -28,7 +28,8 @@ static constexpr Row Rows[] = {
     {"fread fgets sprintf snprintf bzero qsort", Borrow, "host-out"},
     {"read pread recv", Borrow, "_ host-out"},
     {"write pwrite send", Borrow, "_ host-in"},
-    {"pthread_setspecific", Escape},
+    {"pthread_setspecific thrust::device_free thrust::device_delete thrust::free "
+     "cub::CachingDeviceAllocator::DeviceFree", Escape},
 
     {"std::copy std::copy_if std::transform std::partial_sum std::reverse_copy", Borrow, "host-in _ host-out"},
     {"std::copy_n", Borrow, "host-in _ host-out"},

@@ -12,7 +12,9 @@ Model modelOf(llvm::StringRef Class) {
       .Cases({"std::vector", "thrust::host_vector", "thrust::device_vector",
               "thrust::detail::vector_base"},
              Model::Vector)
-      .Cases({"thrust::device_ptr", "thrust::pointer", "thrust::device_reference", "thrust::reference"}, Model::ThrustPointer)
+      .Cases({"thrust::device_ptr", "thrust::pointer",
+              "thrust::device_reference", "thrust::reference"},
+             Model::ThrustPointer)
       .Cases(
           {"std::shared_ptr", "std::__shared_ptr", "std::__shared_ptr_access"},
           Model::SharedPointer)

@@ -91,7 +91,7 @@ static constexpr Row Rows[] = {
     {"cudaLaunchKernelEx cudaLaunchKernelExC cudaGraphLaunch", Launch},
     {"cudaDeviceGetAttribute", QueryAttribute, "out value _"},
     {"cudaPointerGetAttributes cudaHostGetFlags", QuerySpace, "_ ptr"},
-    {"cudaLaunchKernel cudaLaunchCooperativeKernel", Launch, "_ _ _ ptr _ stream"},
+    {"cudaLaunchKernel cudaLaunchCooperativeKernel", Launch, "_ _ _ arguments _ stream"},
     {"cudaSetDevice", SelectDevice, "value"},
     {.Names = "cudaDeviceEnablePeerAccess cudaDeviceDisablePeerAccess cudaGetDeviceCount cudaSetDeviceFlags",
      .Does = Irrelevant, .IsQuery = true},

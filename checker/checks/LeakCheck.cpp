@@ -60,7 +60,11 @@ void LeakCheck::leaked(const LeakEvent &Leak) {
       Leaked.Exits
           .try_emplace(Leak.At.Step, Exit{Leak.At, Leak.Why, Leak.Variable})
           .first->second;
-  Lost.IsCertain |= !Leak.Path.hasGuessedSince(&Leak.Lost);
+  // A guess before the allocation may be tied to the test that skips the
+  // release.
+  bool IsPlainOverwrite = Leak.Why == Cause::Overwritten && Path.Loops.empty();
+  Lost.IsCertain |=
+      !Leak.Path.hasGuessedSince(IsPlainOverwrite ? &Leak.Lost : nullptr);
   Lost.IsFailing &= Path.isFailing();
   Lost.IsInLoop |= llvm::any_of(Path.Loops, [&](const LoopRun &Each) {
     return Each.In == Leak.Lost.Owner.In && Each.Started < Leak.Lost.Born;
@@ -99,10 +103,10 @@ bool LeakCheck::isReported(const Allocation &Leaked, const Exit &Lost) const {
   // A skipped release may hang on a flag that the walk lost; an early exit
   // happens whatever its condition is.
   StatementRef Leaving = statementAt(Lost.At);
-  bool IsEarly = Lost.Why == Cause::Exception ||
-                 ((Lost.Why == Cause::Return || Lost.Why == Cause::Jump) &&
-                  Leaving && Leaving.parent() && Leaving.parent().parent());
-  return Lost.IsCertain || (IsEarly && Lost.At.In == Leaked.Owner.In);
+  bool IsEarly = (Lost.Why == Cause::Return || Lost.Why == Cause::Jump) &&
+                 Leaving && Leaving.parent() && Leaving.parent().parent();
+  return Lost.IsCertain || Lost.Why == Cause::Exception ||
+         (IsEarly && Lost.At.In == Leaked.Owner.In);
 }
 
 Fix LeakCheck::release(const Allocation &Leaked, const Exit &Lost) const {

@@ -69,8 +69,7 @@ std::string Wording::quote(const Place &Where,
 std::string Wording::receiver(const Object &Allocated,
                               llvm::StringRef Otherwise) const {
   Place Where = Allocated.Receiver;
-  if (text(Where).starts_with("&") && text(Where).size() > 1)
-    ++Where.Where.Begin;
+  Where.Where.Begin += text(Where).size() - text(Where).ltrim("& \t").size();
   return quote(Where, Otherwise);
 }
 

@@ -130,14 +130,14 @@ llvm::Error Linter::analyse(Pass &Current) {
   How.CollectsStatistics = Given.PrintsStatistics || Given.ListsUnjudged;
   How.Threads =
       llvm::hardware_concurrency(Given.Inputs.Jobs).compute_thread_count();
-  const compile::Cache &Store = *Current.Compiled.Store;
+  const compile::Cache *Store = Current.Compiled.Store.get();
   auto KeyFor = [](llvm::StringRef Key) {
     return compile::hashOf({"findings", compile::ChecksBuildHash, Key});
   };
-  if (Store.isEnabled()) {
-    How.Recall = [&](llvm::StringRef Key) { return Store.get(KeyFor(Key)); };
+  if (!Inputs.empty() && Store->isEnabled()) {
+    How.Recall = [&](llvm::StringRef Key) { return Store->get(KeyFor(Key)); };
     How.Remember = [&](llvm::StringRef Key, llvm::StringRef Bytes) {
-      Store.put(KeyFor(Key), Bytes);
+      Store->put(KeyFor(Key), Bytes);
     };
   }
   checks::Outcome Result = checks::runChecks(Inputs, How, *Current.Sources);

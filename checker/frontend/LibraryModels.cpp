@@ -133,8 +133,9 @@ static bool isThrustPointer(QualType Type) {
 static bool lowerThrustPointer(FunctionLowering &Lowering,
                                const FunctionDecl &Function) {
   CodeBuilder &Code = Lowering.Code;
-  bool IsGetter =
-      isa<CXXMethodDecl>(Function) && (Function.getNameAsString() == "get" || Function.getOverloadedOperator() == OO_Amp);
+  bool IsGetter = isa<CXXMethodDecl>(Function) &&
+                  (Function.getNameAsString() == "get" ||
+                   Function.getOverloadedOperator() == OO_Amp);
   Operand Raw;
   if (IsGetter)
     Raw = Code.loadPointer(Lowering.thisPointer());

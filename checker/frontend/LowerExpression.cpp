@@ -7,6 +7,7 @@
 #include "clang/AST/RecordLayout.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/xxhash.h"
 
 #include <bit>
 
@@ -252,8 +253,13 @@ Operand FunctionLowering::address(const Expr *Wrapped) {
     return address(List->getInit(0));
   if (const auto *Constant = dyn_cast<ConstantExpr>(Lowered))
     return address(Constant->getSubExpr());
-  if (isa<StringLiteral, PredefinedExpr>(Lowered))
-    return Code.produce(Op::Text, {}, {}, size(Lowered->getType()));
+  if (isa<StringLiteral, PredefinedExpr>(Lowered)) {
+    Operand Text = Code.produce(Op::Text, {}, {}, size(Lowered->getType()));
+    if (const auto *Spelled = dyn_cast<StringLiteral>(Lowered))
+      Code.last().Extra =
+          static_cast<uint32_t>(llvm::xxh3_64bits(Spelled->getBytes()));
+    return Text;
+  }
   return unmodelled(*Lowered);
 }
 

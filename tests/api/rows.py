@@ -24,6 +24,7 @@ ROLES = {
     "_": r".*",
     "out": r"(?!const )[\w ]+\*+\w+",
     "ptr": r"[\w ]+\*\w+|(CUdeviceptr|\w*([aA]rray|[sS]tream|[eE]vent|Object)(_t)?) \w+",
+    "arguments": r"void \*\*args",
     "dst": r"(void \*|CUdeviceptr |(struct )?cudaPitchedPtr )(dst\w*|\w*[dD]evPtr)",
     "src": r"(const void \*|CUdeviceptr )src\w*",
     "dst-symbol": r"const void \*symbol",
