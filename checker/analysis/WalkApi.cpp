@@ -41,7 +41,7 @@ void Walker::writeOut(const Invocation &Call, const Value &Written) {
       Into && Address.Number.isConstant())
     for (const Cell &Old :
          Into->Holds.overlapping(Address.Number.Constant, PointerSize))
-      if (Old.isPointer())
+      if (Old.isPointer() && Old.Held.Base != Written.Base)
         Path->Overwritten.emplace_back(Old.Held.Base, Here);
   memory().store(Address, Written, PointerSize);
 }

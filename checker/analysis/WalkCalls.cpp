@@ -248,8 +248,13 @@ Value Walker::unknownResult(const Invocation &Call) {
   bool IsLibraryStatus =
       Call.Callee && Call.Callee->Library == api::Library::DeviceLibrary &&
       Call.Callee->Source->HasCLinkage && !Here.Step->IsPointer && !Summary;
-  if (Call.Made.ReturnsStatus || IsLibraryStatus)
-    return newStatus();
+  if (Call.Made.ReturnsStatus || IsLibraryStatus) {
+    Value Status = newStatus();
+    if (IsAskedAgain && !Status.isConstant() && Call.Callee->Api &&
+        Call.Callee->Api->IsQuery)
+      Table[Table.lone(Status.Number)].IsGuess = true;
+    return Status;
+  }
   // A container or an atomic counter answers with the program's own state.
   bool IsGuess = !Call.Callee || !Call.Callee->Source->IsLibrary ||
                  Call.Callee->Library == api::Library::Other || IsAskedAgain ||

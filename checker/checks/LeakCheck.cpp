@@ -28,6 +28,22 @@ LeakCheck::LeakCheck(const CheckContext &Context, bool IsForHandles)
       ReportsFailedCallThrows(
           isOn(Context.Name.str() + ".ReportFailedCallThrows")) {}
 
+void LeakCheck::allocated(const AllocationEvent &Made) {
+  if (!Made.Out || Made.Out->Argument->Value.Is != ir::Operand::Kind::Local ||
+      !Made.Out->Target)
+    return;
+  Refill &Known = Refills[Made.At.Step];
+  Known.Variable =
+      &Made.At.function().Locals[Made.Out->Argument->Value.index()];
+  llvm::ArrayRef<Cell> Old = Made.Out->Target->Holds.Cells;
+  Known.IsEverInterior |= !Old.empty() && Old.front().Held.Number != Linear();
+  if (Old.size() == 1 && Old.front().Is == Cell::Kind::Scalar &&
+      Old.front().Held.isZero())
+    Known.IsEverNull = true;
+  else
+    ++Known.Kept;
+}
+
 void LeakCheck::released(const ReleaseEvent &Release) {
   const Object *Target = Release.Released.Target;
   if (!Target || !Target->Owner)
@@ -50,6 +66,9 @@ void LeakCheck::leaked(const LeakEvent &Leak) {
       Leak.IsInParameter || (IsFailedCallThrow && !ReportsFailedCallThrows))
     return;
   Allocation &Leaked = Allocations[Leak.Lost.Owner.Step];
+  if (auto Known = Refills.find(Leak.At.Step);
+      Known != Refills.end() && Leak.Why == Cause::Overwritten)
+    --Known->second.Kept;
   if (!Leaked.Owner) {
     Leaked.Owner = Leak.Lost.Owner;
     Leaked.Comes = Leak.Comes;
@@ -109,23 +128,41 @@ bool LeakCheck::isReported(const Allocation &Leaked, const Exit &Lost) const {
          (IsEarly && Lost.At.In == Leaked.Owner.In);
 }
 
+const ir::Local *LeakCheck::releasable(const Exit &Lost,
+                                       bool AcceptsNull) const {
+  if (Lost.Why == Cause::Overwritten) {
+    Refill Known = Refills.lookup(Lost.At.Step);
+    // One release cannot serve allocations from several places.
+    bool IsAlone = llvm::count_if(Allocations, [&](const auto &Each) {
+                     return Each.second.Exits.contains(Lost.At.Step);
+                   }) == 1;
+    return Known.Kept == 0 && !Known.IsEverInterior && IsAlone &&
+                   (AcceptsNull || !Known.IsEverNull)
+               ? Known.Variable
+               : nullptr;
+  }
+  std::pair Key(Lost.At.Step, Lost.Variable);
+  return Lost.CanBeMended && !HoldsOther.contains(Key) &&
+                 (AcceptsNull || !HoldsNull.contains(Key))
+             ? Lost.Variable
+             : nullptr;
+}
+
 Fix LeakCheck::release(const Allocation &Leaked, const Exit &Lost) const {
   const LinkedFunction &In = *Lost.At.In->Function;
   api::Family Allocator = Leaked.Comes.Allocator;
   bool InDriverApi = Leaked.Comes.At.call()->ReturnsDriverStatus;
-  if (!Lost.CanBeMended || !Leaked.Comes.Name.starts_with("cu") ||
-      Unfinished.contains(In.Id) ||
-      HoldsOther.contains({Lost.At.Step, Lost.Variable}) ||
-      ((IsForHandles || InDriverApi) &&
-       HoldsNull.contains({Lost.At.Step, Lost.Variable})))
+  const ir::Local *Variable = releasable(Lost, !IsForHandles && !InDriverApi);
+  if (!Variable || !Leaked.Comes.Name.starts_with("cu") ||
+      Unfinished.contains(In.Id))
     return {};
   bool WantsNumber =
       Allocator == api::Family::Texture || Allocator == api::Family::Surface ||
       (InDriverApi && !IsForHandles && Allocator != api::Family::Pinned);
-  if (Lost.Variable->IsQualified ||
-      Lost.Variable->Type !=
+  if (Variable->IsQualified ||
+      Variable->Type !=
           (WantsNumber ? ir::TypeClass::Integer : ir::TypeClass::Pointer) ||
-      !Edits.isVisible(In, Lost.Variable->Name, Lost.Variable->Where,
+      !Edits.isVisible(In, Variable->Name, Variable->Where,
                        Lost.At.Step->Where))
     return {};
 
@@ -136,7 +173,7 @@ Fix LeakCheck::release(const Allocation &Leaked, const Exit &Lost) const {
     Calls.emplace_back(InDriverApi ? "cuCtxSynchronize()"
                                    : "cudaDeviceSynchronize()");
   Calls.push_back((api::releaseFunction(Allocator, InDriverApi) + "(" +
-                   Lost.Variable->Name + ")")
+                   Variable->Name + ")")
                       .str());
   std::vector<NewStatement> Added;
   Added.reserve(Calls.size());
@@ -144,6 +181,8 @@ Fix LeakCheck::release(const Allocation &Leaked, const Exit &Lost) const {
     Added.push_back(Lost.IsFailing ? NewStatement{"(void)" + Call + ";"}
                                    : Edits.checked(In, Call));
 
+  if (Lost.Why == Cause::Overwritten)
+    return Edits.insertBefore(Edits.soleCall(Lost.At), Added);
   StatementRef Leaving = statementAt(Lost.At);
   if (!Leaving || !Lost.At.Step->Where.Exact)
     return {};
@@ -175,8 +214,9 @@ void LeakCheck::finish() {
     for (const Exit *Each : llvm::drop_begin(Exits))
       Repair = both(std::move(Repair), release(Leaked, *Each));
 
-    std::string What = resourceName(Leaked.Comes).str();
-    std::string Name = Leaked.Name.empty() ? "the pointer" : Leaked.Name;
+    llvm::StringRef What = resourceName(Leaked.Comes);
+    llvm::StringRef Name =
+        Leaked.Name.empty() ? llvm::StringRef("the pointer") : Leaked.Name;
     std::vector<Note> Notes;
     Words.addCalls(Notes, Leaked.Comes.At, First.At.In);
     bool IsAtExit = static_cast<bool>(Leaked.FreedAt);
@@ -191,10 +231,12 @@ void LeakCheck::finish() {
       Notes.push_back(
           Words.note(Leaked.FreedAt, "other paths release it here"));
     std::string Message = IsAtExit
-                              ? Name + " " + causeText(First.Why).str() +
-                                    " while it still holds " + What
-                              : Name + " gets " + What + " that is never " +
-                                    (IsForHandles ? "destroyed" : "freed");
+                              ? (Name + " " + causeText(First.Why) +
+                                 " while it still holds " + What)
+                                    .str()
+                              : (Name + " gets " + What + " that is never " +
+                                 (IsForHandles ? "destroyed" : "freed"))
+                                    .str();
     report(finding(IsAtExit ? First.At : Leaked.Owner, Message,
                    std::move(Notes), std::move(Repair)),
            locate(Leaked.Owner.visible().place()));

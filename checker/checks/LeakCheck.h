@@ -37,6 +37,16 @@ private:
     bool IsKept = false;
   };
 
+  /// A call that allocates into a variable, on all the paths through it.
+  struct Refill {
+    const ir::Local *Variable = nullptr;
+    /// Paths on which the variable holds an address that does not leak.
+    int Kept = 0;
+    bool IsEverNull = false;
+    bool IsEverInterior = false;
+  };
+
+  void allocated(const analysis::AllocationEvent &Made) override;
   void released(const analysis::ReleaseEvent &Release) override;
   void leaked(const analysis::LeakEvent &Leak) override;
   void metFate(const analysis::FateEvent &Fate) override;
@@ -48,6 +58,8 @@ private:
 
   bool isReported(const Allocation &Leaked, const Exit &Lost) const;
   Fix release(const Allocation &Leaked, const Exit &Lost) const;
+  /// The variable whose release at the exit would be right on every path.
+  const ir::Local *releasable(const Exit &Lost, bool AcceptsNull) const;
 
   bool IsForHandles;
   bool ReportsFailedCallThrows;
@@ -61,6 +73,7 @@ private:
   llvm::DenseMap<std::pair<const ir::Instruction *, const ir::Local *>,
                  const ir::Instruction *>
       HoldsLeak;
+  llvm::DenseMap<const ir::Instruction *, Refill> Refills;
   llvm::DenseSet<analysis::FunctionId> Unfinished;
 };
 

@@ -138,14 +138,15 @@ std::vector<Note> Wording::history(Point At,
     Include(Comes.At.In);
     if (!Comes.Where)
       continue;
-    std::string Space = resourceName(Comes).str();
+    llvm::StringRef Space = resourceName(Comes);
     if (Comes.Is == Origin::Kind::Declared) {
-      Notes.push_back(note(
-          Comes.Where, (Comes.Name.empty() ? "this temporary"
-                                           : "'" + Comes.Name.str() + "'") +
-                           (Comes.Lives == api::Space::Symbol
-                                ? " is declared here, in the device's memory"
-                                : " is declared here, in " + Space)));
+      std::string Name = Comes.Name.empty() ? "this temporary"
+                                            : ("'" + Comes.Name + "'").str();
+      Notes.push_back(
+          note(Comes.Where,
+               llvm::Twine(Name) + " is declared here, in " +
+                   (Comes.Lives == api::Space::Symbol ? "the device's memory"
+                                                      : Space)));
     } else if (Comes.Is == Origin::Kind::Inferred) {
       Notes.push_back(note(Comes.Where, "the program only ever stores " +
                                             Space + " in " + name(At, *Each) +
@@ -155,7 +156,8 @@ std::vector<Note> Wording::history(Point At,
       std::string Holder = Each->Target && Each->Target->Owner == Comes.At
                                ? receiver(*Each->Target, name(At, *Each))
                                : name(At, *Each);
-      Notes.push_back(note(Comes.Where, Holder + " gets " + Space + " from " +
+      Notes.push_back(note(Comes.Where, llvm::Twine(Holder) + " gets " + Space +
+                                            " from " +
                                             callee(Comes.At.visible())));
     }
   }

@@ -85,9 +85,21 @@ static bool leakFromPool() {
   return isRight;
 }
 
+// BUGGY regrown: leaks 64
+static bool allocateAgain() {
+  float *values;
+  MUST(cudaMallocManaged(&values, 64));
+  MUST(cudaMallocManaged(&values, 128));
+  values[31] = 1;
+  bool isRight = values[31] == 1;
+  MUST(cudaFree(values));
+  return isRight;
+}
+
 int main(int argc, char **argv) {
   return verify::run(argc, argv,
-                     {{"end-of-scope", leakInEachTurn},
+                     {{"regrown", allocateAgain},
+                      {"end-of-scope", leakInEachTurn},
                       {"early-return", leakOnSuccess},
                       {"throw", leakOnThrow},
                       {"stream-ordered", leakFromPool}});
