@@ -6,7 +6,7 @@
 
 #include "analysis/Events.h"
 #include "analysis/KernelSummary.h"
-#include "analysis/Origins.h"
+#include "program/Origins.h"
 
 #include <map>
 
@@ -33,7 +33,7 @@ public:
   }
 
   const Program &Linked;
-  const Origins Inferred;
+  const program::Origins Inferred;
   /// The steps that are left for deep walks. It starts in proportion to the
   /// program's size, which keeps the whole analysis linear.
   int64_t Allowance = 0;

@@ -1,1 +1,1 @@
-memlint_layer(analysis USES api ir)
+memlint_layer(analysis USES program)

@@ -3,7 +3,7 @@
 #ifndef MEMLINT_ANALYSIS_KERNELSUMMARY_H
 #define MEMLINT_ANALYSIS_KERNELSUMMARY_H
 
-#include "analysis/Point.h"
+#include "analysis/ProgramTypes.h"
 #include "analysis/Value.h"
 
 namespace memlint::analysis {

@@ -7,7 +7,7 @@
 #ifndef MEMLINT_ANALYSIS_STREAMS_H
 #define MEMLINT_ANALYSIS_STREAMS_H
 
-#include "analysis/Point.h"
+#include "analysis/ProgramTypes.h"
 #include "analysis/Value.h"
 
 namespace memlint::analysis {

@@ -6,7 +6,7 @@
 #ifndef MEMLINT_ANALYSIS_SYMBOLS_H
 #define MEMLINT_ANALYSIS_SYMBOLS_H
 
-#include "analysis/Point.h"
+#include "analysis/ProgramTypes.h"
 #include "analysis/Value.h"
 
 #include "llvm/ADT/DenseMap.h"

@@ -398,7 +398,7 @@ Value Walker::skip(const Invocation &Call) {
     forgetUnseenEffects();
     return unknownResult(Call);
   }
-  const Reach &Reaches = Callee->Reaches;
+  const program::Reach &Reaches = Callee->Reaches;
   if (Reaches.Keeps || Here.Step->IsPointer || Call.Made.ReturnsObject) {
     giveAway(Call);
   } else {

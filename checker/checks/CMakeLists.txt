@@ -1,1 +1,1 @@
-memlint_layer(checks USES analysis report source)
+memlint_layer(checks USES diagnose)

@@ -1,21 +1,10 @@
 #include "checks/Check.h"
 
-#include "checks/Registry.h"
-
 #include "llvm/ADT/STLExtras.h"
 
 namespace memlint::checks {
 
 using namespace analysis;
-
-std::string optionValue(const Settings &Configured, llvm::StringRef Key) {
-  if (auto Given = Configured.Options.find(Key.str());
-      Given != Configured.Options.end())
-    return Given->second;
-  const OptionInfo *Known = llvm::find_if(
-      allOptions(), [&](const OptionInfo &Each) { return Each.Key == Key; });
-  return Known != allOptions().end() ? Known->Default.str() : "";
-}
 
 static void dropFixes(Finding &Found) {
   Found.Repair = {};
@@ -35,11 +24,6 @@ Check::Check(const CheckContext &Context)
       Edits(Context.Sources, Words, option("cuda-memlint.CheckMacro")),
       HasPageableAccess(Context.Linked.QueriesPageableAccess ||
                         isOn("cuda-memlint.PageableMemoryAccess")) {}
-
-bool Check::isOn(llvm::StringRef Key) const {
-  std::string Value = option(Key);
-  return llvm::StringRef(Value).equals_insensitive("true") || Value == "1";
-}
 
 Finding Check::finding(Point At, const llvm::Twine &Message,
                        std::vector<Note> Notes, Fix Repair) const {

@@ -4,10 +4,13 @@
 #ifndef MEMLINT_CHECKS_CHECK_H
 #define MEMLINT_CHECKS_CHECK_H
 
-#include "checks/Editor.h"
-#include "checks/Runner.h"
+#include "checks/Settings.h"
+#include "diagnose/Editor.h"
 
 namespace memlint::checks {
+
+// Checks are written in the vocabulary of diagnostics.
+using namespace diagnose;
 
 struct CheckContext {
   llvm::StringRef Name;
@@ -15,9 +18,6 @@ struct CheckContext {
   const Settings &Configured;
   SourceFiles &Sources;
 };
-
-/// The configured value of one of allOptions(), or its default.
-std::string optionValue(const Settings &Configured, llvm::StringRef Key);
 
 class Check : public analysis::Observer {
 public:
@@ -43,9 +43,9 @@ protected:
   bool mayServeOthers(analysis::Point At, const analysis::Pointer &Used) const;
 
   std::string option(llvm::StringRef Key) const {
-    return optionValue(Context.Configured, Key);
+    return Context.Configured.option(Key);
   }
-  bool isOn(llvm::StringRef Key) const;
+  bool isOn(llvm::StringRef Key) const { return option(Key) == "true"; }
   /// Whether kernels may use pageable memory where this program runs.
   bool hasPageableAccess() const { return HasPageableAccess; }
 

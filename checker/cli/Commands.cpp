@@ -2,6 +2,7 @@
 
 #include "cli/CheckPages.h"
 #include "cli/ClangDatabase.h"
+#include "cli/Progress.h"
 #include "cli/Summary.h"
 #include "ir/Printer.h"
 #include "report/Escaping.h"
@@ -11,8 +12,29 @@
 
 namespace memlint::cli {
 
+using lint::catalog;
+using lint::Linter;
+using lint::Pass;
+using lint::Scope;
 using llvm::errs;
 using llvm::outs;
+
+static lint::Request requestFor(const Options &Given) {
+  return {.Inputs = Given.Inputs,
+          .SkipsNonCuda = Given.SkipsNonCuda,
+          .Config = Given.Config,
+          .Baseline = Given.Baseline,
+          .ChangedSince = Given.ChangedSince,
+          .AllowsPartial = Given.AllowsPartial,
+          .CollectsStatistics = Given.PrintsStatistics || Given.ListsUnjudged,
+          .Compile = [&Given](compile::Request Wanted) {
+            Progress Meter(!Given.IsQuiet);
+            Wanted.OnProgress = std::bind_front(&Progress::show, &Meter);
+            if (Given.IsVerbose)
+              Wanted.OnVerbose = std::bind_front(&Progress::say, &Meter);
+            return compile::compileAll(Wanted);
+          }};
+}
 
 /// Like a compiler, answers in absolute paths when it was given one.
 static std::string displayRoot(const Options &Given) {
@@ -44,7 +66,7 @@ static llvm::Expected<ExitCode> explain(llvm::StringRef Name) {
 }
 
 static llvm::Expected<ExitCode> describeConfiguration(const Options &Given) {
-  Linter Tool(Given);
+  Linter Tool(requestFor(Given));
   auto Config = Tool.leadingConfiguration();
   if (!Config)
     return Config.takeError();
@@ -72,7 +94,7 @@ static llvm::Expected<ExitCode> writeClangDatabase(const Options &Given) {
 }
 
 static llvm::Expected<ExitCode> dumpIr(const Options &Given) {
-  Linter Tool(Given);
+  Linter Tool(requestFor(Given));
   if (llvm::Error Failure = Tool.leadingConfiguration().takeError())
     return Failure;
   llvm::Expected<Pass> Parsed = Tool.parse();
@@ -95,7 +117,7 @@ static llvm::Expected<ExitCode> writeBaseline(const Options &Given) {
       return llvm::createStringError(llvm::toString(std::move(Failure)) +
                                      "; remove the file to start anew");
 
-  Linter Tool(Given);
+  Linter Tool(requestFor(Given));
   llvm::Expected<Pass> Current = Tool.lint();
   if (!Current)
     return Current.takeError();
@@ -139,7 +161,7 @@ static void printFindings(const Pass &Current, const Options &Given) {
 static void printUnjudged(const Pass &Current, const Options &Given) {
   std::vector<Finding> Remarks;
   Remarks.reserve(Current.Judged.Unjudged.size());
-  for (const checks::UnjudgedSite &Site : Current.Judged.Unjudged)
+  for (const lint::UnjudgedSite &Site : Current.Judged.Unjudged)
     Remarks.push_back(
         {.Where = Site.Where, .Message = Site.Message, .Notes = Site.Notes});
   bool StdoutIsText = Given.Output == Format::Text && !Given.PrintsDiff;
@@ -148,7 +170,7 @@ static void printUnjudged(const Pass &Current, const Options &Given) {
 }
 
 static llvm::Expected<ExitCode> check(const Options &Given) {
-  Linter Tool(Given);
+  Linter Tool(requestFor(Given));
   llvm::Expected<Pass> Current = Tool.lint();
   if (!Current)
     return Current.takeError();

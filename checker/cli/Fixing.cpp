@@ -11,6 +11,9 @@
 
 namespace memlint::cli {
 
+using lint::Linter;
+using lint::Pass;
+
 /// One round is the rule. More follow when fixes overlap, or uncover a finding.
 static constexpr unsigned MaxRounds = 5;
 

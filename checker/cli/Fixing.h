@@ -3,7 +3,7 @@
 #ifndef MEMLINT_CLI_FIXING_H
 #define MEMLINT_CLI_FIXING_H
 
-#include "cli/Linter.h"
+#include "lint/Linter.h"
 
 namespace memlint::cli {
 
@@ -17,13 +17,14 @@ struct FixTally {
 
 /// Applies fixes and lints again until none is left, so that a second run
 /// changes nothing. Undoes the fixes to a file that no longer parses.
-FixTally applyFixes(const Pass &First, Linter &Again, bool WithSuggestions);
+FixTally applyFixes(const lint::Pass &First, lint::Linter &Again,
+                    bool WithSuggestions);
 
-void printPatch(const Pass &Current, bool WithSuggestions,
+void printPatch(const lint::Pass &Current, bool WithSuggestions,
                 llvm::raw_ostream &Out);
 
 /// Refuses to overwrite anything but YAML.
-llvm::Error exportFixes(Pass &Current, bool WithSuggestions,
+llvm::Error exportFixes(lint::Pass &Current, bool WithSuggestions,
                         llvm::StringRef Path);
 
 } // namespace memlint::cli

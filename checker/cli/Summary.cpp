@@ -8,6 +8,9 @@
 
 namespace memlint::cli {
 
+using lint::HiddenCounts;
+using lint::Pass;
+
 static std::string counted(size_t Count, llvm::StringRef One,
                            llvm::StringRef Many) {
   return (llvm::Twine(Count) + " " + (Count == 1 ? One : Many)).str();
@@ -99,7 +102,7 @@ printShares(llvm::StringRef Title,
         << '\n';
 }
 
-void printStatistics(const checks::Statistics &Judged, llvm::raw_ostream &Out) {
+void printStatistics(const lint::Statistics &Judged, llvm::raw_ostream &Out) {
   Out << "Programs: " << Judged.Programs << '\n';
   printShares("Copies",
               {{"both ends known", Judged.CopiesWithBothEnds},

@@ -8,12 +8,12 @@
 namespace memlint::cli {
 
 /// Files by outcome, findings by check, and what was hidden.
-void printSummary(const Pass &Current, llvm::raw_ostream &Out);
-void printFixable(const Pass &Current, llvm::raw_ostream &Out);
+void printSummary(const lint::Pass &Current, llvm::raw_ostream &Out);
+void printFixable(const lint::Pass &Current, llvm::raw_ostream &Out);
 void printFixTally(const FixTally &Tally, llvm::raw_ostream &Out);
 void printStaleEntries(const report::Baseline::Entries &Stale,
                        llvm::StringRef BaselinePath, llvm::raw_ostream &Out);
-void printStatistics(const checks::Statistics &Judged, llvm::raw_ostream &Out);
+void printStatistics(const lint::Statistics &Judged, llvm::raw_ostream &Out);
 
 } // namespace memlint::cli
 

@@ -23,7 +23,8 @@ file(GLOB parser_sources CONFIGURE_DEPENDS
   workers/HeaderStore.* ../source/*)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS
   workers/* ../api/Library.* ../frontend/* ../ir/*)
-file(GLOB check_sources CONFIGURE_DEPENDS ../analysis/* ../api/* ../checks/*)
+file(GLOB_RECURSE check_sources CONFIGURE_DEPENDS
+  ../analysis/* ../api/* ../checks/* ../diagnose/* ../lint/* ../program/*)
 get_target_property(clang_library clangSerialization LOCATION)
 file(SIZE ${clang_library} clang_library_size)
 add_custom_command(

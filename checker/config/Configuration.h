@@ -4,7 +4,7 @@
 #ifndef MEMLINT_CONFIG_CONFIGURATION_H
 #define MEMLINT_CONFIG_CONFIGURATION_H
 
-#include "checks/Runner.h"
+#include "checks/Settings.h"
 #include "config/CheckSelection.h"
 
 #include "llvm/ADT/StringMap.h"

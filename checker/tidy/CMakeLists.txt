@@ -2,5 +2,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(CudaMemlintTidy MODULE ${sources})
 target_link_libraries(CudaMemlintTidy PRIVATE
-  memlint_checks memlint_compile memlint_config memlint_report)
+  memlint_lint)
 target_link_options(CudaMemlintTidy PRIVATE -Wl,--gc-sections)

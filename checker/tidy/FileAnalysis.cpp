@@ -2,6 +2,7 @@
 
 #include "compile/Compile.h"
 #include "config/Configuration.h"
+#include "lint/Runner.h"
 #include "report/NoLint.h"
 #include "report/Paths.h"
 #include "report/Span.h"
@@ -86,8 +87,8 @@ void analyse(const ClangTidyContext &Context, const clang::Preprocessor &Parse,
   if (!File.Unit)
     return;
 
-  checks::Input Only = {File.Unit.get(), &Config.Analysis};
-  Result.Findings = checks::runChecks(Only, {}, Result.Sources).Findings;
+  lint::Input Only = {File.Unit.get(), &Config.Analysis};
+  Result.Findings = lint::runChecks(Only, {}, Result.Sources).Findings;
   removeHidden(Context, Config, File.Path, Result);
 
   auto FixNotes =

@@ -1,7 +1,7 @@
 // The bytes in which one program's findings rest in the cache.
 
-#ifndef MEMLINT_CHECKS_STOREDFINDINGS_H
-#define MEMLINT_CHECKS_STOREDFINDINGS_H
+#ifndef MEMLINT_LINT_STOREDFINDINGS_H
+#define MEMLINT_LINT_STOREDFINDINGS_H
 
 #include "report/Finding.h"
 
@@ -9,13 +9,13 @@
 
 #include <optional>
 
-namespace memlint::checks {
+namespace memlint::lint {
 
 std::string storeFindings(const std::vector<Finding> &Findings);
 
 /// Empty when the bytes are not what storeFindings gave.
 std::optional<std::vector<Finding>> restoreFindings(llvm::StringRef Bytes);
 
-} // namespace memlint::checks
+} // namespace memlint::lint
 
 #endif

@@ -1,12 +1,12 @@
 // Builds fixes that follow the file's indentation and line endings. Whatever
 // cannot be done safely gives an empty fix.
 
-#ifndef MEMLINT_CHECKS_EDITOR_H
-#define MEMLINT_CHECKS_EDITOR_H
+#ifndef MEMLINT_DIAGNOSE_EDITOR_H
+#define MEMLINT_DIAGNOSE_EDITOR_H
 
-#include "checks/Wording.h"
+#include "diagnose/Wording.h"
 
-namespace memlint::checks {
+namespace memlint::diagnose {
 
 /// A statement to insert, with what it needs.
 struct NewStatement {
@@ -92,6 +92,6 @@ private:
   std::string CheckMacro;
 };
 
-} // namespace memlint::checks
+} // namespace memlint::diagnose
 
 #endif

@@ -1,10 +1,10 @@
-#include "analysis/Origins.h"
+#include "program/Origins.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 #include <bit>
 
-namespace memlint::analysis {
+namespace memlint::program {
 namespace {
 
 using api::Effect;
@@ -410,4 +410,4 @@ Origins::Origins(const Program &Linked) {
   Solver(Linked, Sources).collect(Known);
 }
 
-} // namespace memlint::analysis
+} // namespace memlint::program

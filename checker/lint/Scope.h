@@ -1,12 +1,13 @@
 // Which files a run was asked about, and so which findings it shows.
 
-#ifndef MEMLINT_CLI_SCOPE_H
-#define MEMLINT_CLI_SCOPE_H
+#ifndef MEMLINT_LINT_SCOPE_H
+#define MEMLINT_LINT_SCOPE_H
 
 #include "compile/Compile.h"
 #include "config/Configuration.h"
+#include "report/Finding.h"
 
-namespace memlint::cli {
+namespace memlint::lint {
 
 class Scope {
 public:
@@ -39,6 +40,6 @@ private:
   bool IsWholeProject = false;
 };
 
-} // namespace memlint::cli
+} // namespace memlint::lint
 
 #endif

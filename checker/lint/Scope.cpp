@@ -1,10 +1,10 @@
-#include "cli/Scope.h"
+#include "lint/Scope.h"
 
 #include "report/Paths.h"
 
 #include "llvm/ADT/STLExtras.h"
 
-namespace memlint::cli {
+namespace memlint::lint {
 
 Scope::Scope(const compile::Request &Wanted, bool IsWholeProject)
     : Excludes(Wanted.Excludes), IsWholeProject(IsWholeProject) {
@@ -64,4 +64,4 @@ bool Scope::covers(llvm::StringRef Path, llvm::StringRef Check) const {
          });
 }
 
-} // namespace memlint::cli
+} // namespace memlint::lint

@@ -1,7 +1,7 @@
 // Turns what the analysis knows into places, names and notes.
 
-#ifndef MEMLINT_CHECKS_WORDING_H
-#define MEMLINT_CHECKS_WORDING_H
+#ifndef MEMLINT_DIAGNOSE_WORDING_H
+#define MEMLINT_DIAGNOSE_WORDING_H
 
 #include "analysis/Events.h"
 #include "report/Finding.h"
@@ -9,7 +9,7 @@
 
 #include "llvm/ADT/Twine.h"
 
-namespace memlint::checks {
+namespace memlint::diagnose {
 
 /// "device memory", and so on.
 llvm::StringRef spaceName(api::Space Lives);
@@ -60,6 +60,6 @@ const analysis::Frame *commonFrame(const analysis::Frame *One,
 /// The call in Frame that leads to At, or At itself.
 analysis::Point seenFrom(const analysis::Frame *Frame, analysis::Point At);
 
-} // namespace memlint::checks
+} // namespace memlint::diagnose
 
 #endif

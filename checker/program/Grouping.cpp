@@ -1,4 +1,4 @@
-#include "analysis/Grouping.h"
+#include "program/Grouping.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -8,7 +8,7 @@
 
 #include <optional>
 
-namespace memlint::analysis {
+namespace memlint::program {
 namespace {
 
 /// A name that a unit defines or needs, with the file that first declared it.
@@ -227,4 +227,4 @@ groupIntoPrograms(llvm::ArrayRef<GroupedUnit> Units) {
   return Grouper(Units).run();
 }
 
-} // namespace memlint::analysis
+} // namespace memlint::program

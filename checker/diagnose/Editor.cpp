@@ -1,12 +1,12 @@
-#include "checks/Editor.h"
+#include "diagnose/Editor.h"
 
-#include "checks/CheckMacro.h"
+#include "diagnose/CheckMacro.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
-namespace memlint::checks {
+namespace memlint::diagnose {
 
 using namespace analysis;
 
@@ -305,4 +305,4 @@ Fix Editor::replace(StatementRef Old, const NewStatement &New) const {
       New.Prerequisites};
 }
 
-} // namespace memlint::checks
+} // namespace memlint::diagnose

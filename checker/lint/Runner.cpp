@@ -1,11 +1,12 @@
-#include "checks/Runner.h"
+#include "lint/Runner.h"
 
 #include "analysis/Analysis.h"
-#include "analysis/Grouping.h"
 #include "checks/Check.h"
-#include "checks/Coverage.h"
 #include "checks/Registry.h"
-#include "checks/StoredFindings.h"
+#include "lint/Coverage.h"
+#include "lint/ProjectFunctions.h"
+#include "lint/StoredFindings.h"
+#include "program/Grouping.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -13,60 +14,17 @@
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/xxhash.h"
 
-namespace memlint::checks {
+namespace memlint::lint {
 namespace {
 
 using namespace analysis;
+using namespace checks;
+using namespace program;
 
 struct ProgramResult {
   std::vector<Finding> Findings;
   Tally Counted;
 };
-
-/// Rows for the functions that the options name.
-ProjectFunctions
-describeProjectFunctions(const Settings &Configured,
-                         llvm::ArrayRef<const ir::Unit *> Units) {
-  using api::Effect;
-  static constexpr api::Row Kinds[] = {
-      {"cuda-memlint.DeviceAllocators", Effect::Allocate, "",
-       api::Family::Device, api::Space::Device},
-      {"cuda-memlint.PinnedAllocators", Effect::Allocate, "",
-       api::Family::Pinned, api::Space::Pinned},
-      {"cuda-memlint.ManagedAllocators", Effect::Allocate, "",
-       api::Family::Managed, api::Space::Managed},
-      {"cuda-memlint.Releasers", Effect::Release},
-      {"cuda-memlint.Borrowers", Effect::Borrow}};
-  llvm::StringMap<const api::Row *> Named;
-  for (const api::Row &Kind : Kinds) {
-    std::string Names = optionValue(Configured, Kind.Names);
-    for (llvm::StringRef Name : llvm::split(Names, ';'))
-      if (!Name.trim().empty())
-        Named[Name.trim().ltrim(':')] = &Kind;
-  }
-  ProjectFunctions Described;
-  for (const ir::Unit *Unit :
-       Named.empty() ? llvm::ArrayRef<const ir::Unit *>() : Units)
-    for (const ir::Function &Each : Unit->Functions) {
-      const api::Row *Kind = Named.lookup(Each.Name);
-      if (!Kind)
-        continue;
-      api::Function Row(*Kind);
-      bool Allocates = Kind->Does == Effect::Allocate;
-      auto Subject =
-          llvm::find_if(Each.Parameters, [&](const ir::Parameter &Passed) {
-            return Allocates ? Passed.IsOutPointer
-                             : Passed.IsPointer && !Passed.IsHidden;
-          });
-      if (Subject != Each.Parameters.end() && Kind->Does != Effect::Borrow) {
-        Row.ArgumentRoles.resize(Subject - Each.Parameters.begin());
-        Row.ArgumentRoles.push_back(Allocates ? api::Role::Out
-                                              : api::Role::Pointer);
-      }
-      Described.try_emplace(Each.Name, std::move(Row));
-    }
-  return Described;
-}
 
 /// The units of one program.
 struct Selection {
@@ -229,4 +187,4 @@ Outcome runChecks(llvm::ArrayRef<Input> Inputs, const RunOptions &Options,
   return Result;
 }
 
-} // namespace memlint::checks
+} // namespace memlint::lint

@@ -1,16 +1,30 @@
 // One pass over the inputs: compile, analyse, and filter the findings.
 
-#ifndef MEMLINT_CLI_LINTER_H
-#define MEMLINT_CLI_LINTER_H
+#ifndef MEMLINT_LINT_LINTER_H
+#define MEMLINT_LINT_LINTER_H
 
-#include "cli/Options.h"
-#include "cli/Scope.h"
+#include "lint/Runner.h"
+#include "lint/Scope.h"
 #include "report/Baseline.h"
 #include "report/Formats.h"
 
 #include "llvm/Support/Chrono.h"
 
-namespace memlint::cli {
+namespace memlint::lint {
+
+/// What a driver asks for.
+struct Request {
+  compile::Request Inputs;
+  bool SkipsNonCuda = false;
+  config::Overrides Config;
+  std::string Baseline;
+  std::string ChangedSince;
+  bool AllowsPartial = false;
+  bool CollectsStatistics = false;
+  /// A driver may wrap it, to show progress.
+  std::function<llvm::Expected<compile::Compilation>(compile::Request)>
+      Compile = compile::compileAll;
+};
 
 /// How many findings each filter took away.
 struct HiddenCounts {
@@ -29,14 +43,14 @@ struct Pass {
   std::vector<Finding> Findings;
   HiddenCounts Hidden;
   report::Baseline::Entries Stale;
-  checks::Statistics Judged;
+  Statistics Judged;
   report::FileCounts Files;
   std::vector<report::Problem> Problems;
 };
 
 class Linter {
 public:
-  explicit Linter(const Options &Given);
+  explicit Linter(Request Wanted);
 
   /// For the first path that was named, or else the working directory.
   llvm::Expected<const config::Configuration &> leadingConfiguration();
@@ -53,12 +67,12 @@ private:
   llvm::Error applyGates(Pass &Current,
                          const std::optional<report::Baseline> &Accepted) const;
 
-  const Options &Given;
+  Request Given;
   config::ConfigurationLoader Configs;
 };
 
 config::Catalog catalog();
 
-} // namespace memlint::cli
+} // namespace memlint::lint
 
 #endif

@@ -1,8 +1,8 @@
-#include "checks/Wording.h"
+#include "diagnose/Wording.h"
 
 #include "llvm/ADT/STLExtras.h"
 
-namespace memlint::checks {
+namespace memlint::diagnose {
 
 using namespace analysis;
 
@@ -170,4 +170,4 @@ std::vector<Note> Wording::history(Point At,
   return Notes;
 }
 
-} // namespace memlint::checks
+} // namespace memlint::diagnose

@@ -1,9 +1,9 @@
-#include "checks/CheckMacro.h"
+#include "diagnose/CheckMacro.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
-namespace memlint::checks {
+namespace memlint::diagnose {
 
 // The runtime may be gone when a global's destructor runs, which is no error.
 static constexpr const char *RuntimeMacro = R"(#ifndef {0}
@@ -126,4 +126,4 @@ defineCheckMacro(const SourceFile &File, llvm::StringRef Name, bool ForDriver) {
   return {Offset, llvm::join(Lines, File.lineEnding(Offset))};
 }
 
-} // namespace memlint::checks
+} // namespace memlint::diagnose

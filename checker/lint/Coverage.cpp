@@ -1,8 +1,9 @@
-#include "checks/Coverage.h"
+#include "lint/Coverage.h"
 
-namespace memlint::checks {
+namespace memlint::lint {
 
 using namespace analysis;
+using diagnose::locate;
 
 void Tally::add(Tally &&Other) {
   for (auto &[Where, Each] : Other.Copies)
@@ -124,4 +125,4 @@ Tally Coverage::take(llvm::ArrayRef<Finding> Findings) {
   return std::move(Counted);
 }
 
-} // namespace memlint::checks
+} // namespace memlint::lint

@@ -1,8 +1,9 @@
 // Links units into programs, analyses them and collects the findings.
 
-#ifndef MEMLINT_CHECKS_RUNNER_H
-#define MEMLINT_CHECKS_RUNNER_H
+#ifndef MEMLINT_LINT_RUNNER_H
+#define MEMLINT_LINT_RUNNER_H
 
+#include "checks/Settings.h"
 #include "ir/Unit.h"
 #include "report/Finding.h"
 #include "source/SourceFile.h"
@@ -10,23 +11,15 @@
 #include "llvm/ADT/ArrayRef.h"
 
 #include <functional>
-#include <map>
 #include <optional>
-#include <set>
 
-namespace memlint::checks {
-
-struct Settings {
-  std::set<std::string> Checks;
-  /// Keys from allOptions(); a missing one has its default.
-  std::map<std::string, std::string> Options;
-};
+namespace memlint::lint {
 
 struct Input {
   const ir::Unit *Unit = nullptr;
   /// A program runs the checks that any of its units enables, with the options
   /// of the unit that holds `main`.
-  const Settings *Configured = nullptr;
+  const checks::Settings *Configured = nullptr;
   /// The build targets that the file belongs to, when a database says.
   std::vector<std::string> Targets;
   /// Only there to inform the analysis. A program made of such units alone is
@@ -78,6 +71,6 @@ struct Outcome {
 Outcome runChecks(llvm::ArrayRef<Input> Inputs, const RunOptions &Options,
                   SourceFiles &Sources);
 
-} // namespace memlint::checks
+} // namespace memlint::lint
 
 #endif

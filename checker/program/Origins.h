@@ -8,14 +8,14 @@
 // a load of `weights` anywhere gives device memory, unless some other code
 // stores something else there. The walk asks when it does not know a value.
 
-#ifndef MEMLINT_ANALYSIS_ORIGINS_H
-#define MEMLINT_ANALYSIS_ORIGINS_H
+#ifndef MEMLINT_PROGRAM_ORIGINS_H
+#define MEMLINT_PROGRAM_ORIGINS_H
 
-#include "analysis/Point.h"
+#include "program/Point.h"
 
 #include "llvm/ADT/DenseMap.h"
 
-namespace memlint::analysis {
+namespace memlint::program {
 
 class Origins {
 public:
@@ -34,6 +34,6 @@ private:
   llvm::DenseMap<const void *, const Origin *> Known;
 };
 
-} // namespace memlint::analysis
+} // namespace memlint::program
 
 #endif

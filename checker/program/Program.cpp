@@ -1,8 +1,8 @@
-#include "analysis/Program.h"
+#include "program/Program.h"
 
 #include "llvm/ADT/STLExtras.h"
 
-namespace memlint::analysis {
+namespace memlint::program {
 
 using Kind = ir::Operand::Kind;
 
@@ -332,4 +332,4 @@ uint32_t Program::weigh(LinkedFunction &Function, unsigned Depth) {
   return Function.Weight = std::min<uint64_t>(Total, MaxWeight);
 }
 
-} // namespace memlint::analysis
+} // namespace memlint::program

@@ -1,8 +1,8 @@
 // The units of one program, linked: every function, global and field that they
 // share has one number.
 
-#ifndef MEMLINT_ANALYSIS_PROGRAM_H
-#define MEMLINT_ANALYSIS_PROGRAM_H
+#ifndef MEMLINT_PROGRAM_PROGRAM_H
+#define MEMLINT_PROGRAM_PROGRAM_H
 
 #include "api/Function.h"
 #include "ir/Unit.h"
@@ -12,7 +12,7 @@
 
 #include <deque>
 
-namespace memlint::analysis {
+namespace memlint::program {
 
 using FunctionId = uint32_t;
 using GlobalId = uint32_t;
@@ -130,6 +130,6 @@ private:
   uint32_t weigh(LinkedFunction &Function, unsigned Depth);
 };
 
-} // namespace memlint::analysis
+} // namespace memlint::program
 
 #endif

@@ -1,6 +1,5 @@
-#include "cli/Linter.h"
+#include "lint/Linter.h"
 
-#include "cli/Progress.h"
 #include "compile/cache/BuildHashes.h"
 #include "compile/cache/Cache.h"
 #include "compile/project/GitIgnore.h"
@@ -12,14 +11,14 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Threading.h"
 
-namespace memlint::cli {
+namespace memlint::lint {
 
 config::Catalog catalog() {
   return {checks::allChecks(), checks::allOptions()};
 }
 
-Linter::Linter(const Options &Given)
-    : Given(Given), Configs(catalog(), Given.Config) {}
+Linter::Linter(Request Wanted)
+    : Given(std::move(Wanted)), Configs(catalog(), Given.Config) {}
 
 llvm::Expected<const config::Configuration &> Linter::leadingConfiguration() {
   const std::vector<std::string> &Paths = Given.Inputs.Paths;
@@ -77,11 +76,7 @@ llvm::Expected<compile::Compilation> Linter::compileInputs() {
   // With every path skipped, an empty list would mean the whole database.
   if (Wanted.Paths.empty() && !Given.Inputs.Paths.empty())
     return compile::Compilation{.ProjectRoot = report::canonicalPath(".")};
-  Progress Meter(!Given.IsQuiet);
-  Wanted.OnProgress = std::bind_front(&Progress::show, &Meter);
-  if (Given.IsVerbose)
-    Wanted.OnVerbose = std::bind_front(&Progress::say, &Meter);
-  return compile::compileAll(Wanted);
+  return Given.Compile(std::move(Wanted));
 }
 
 llvm::Expected<Pass> Linter::parse() {
@@ -107,7 +102,7 @@ llvm::Expected<Pass> Linter::parse() {
 
 llvm::Error Linter::analyse(Pass &Current) {
   Current.Asked = Scope(Given.Inputs, Current.Compiled.IsWholeProject);
-  std::vector<checks::Input> Inputs;
+  std::vector<Input> Inputs;
   bool RunsAnyCheck = false;
   for (const compile::FileResult &File : Current.Compiled.Files) {
     auto Config = Configs.forFile(File.Path);
@@ -125,9 +120,9 @@ llvm::Error Linter::analyse(Pass &Current) {
     return llvm::createStringError(
         "no check is enabled for these files; see --checks and --dump-config");
 
-  checks::RunOptions How;
+  RunOptions How;
   How.IsWholeProject = Current.Compiled.IsWholeProject;
-  How.CollectsStatistics = Given.PrintsStatistics || Given.ListsUnjudged;
+  How.CollectsStatistics = Given.CollectsStatistics;
   How.Threads =
       llvm::hardware_concurrency(Given.Inputs.Jobs).compute_thread_count();
   const compile::Cache *Store = Current.Compiled.Store.get();
@@ -140,17 +135,16 @@ llvm::Error Linter::analyse(Pass &Current) {
       Store->put(KeyFor(Key), Bytes);
     };
   }
-  checks::Outcome Result = checks::runChecks(Inputs, How, *Current.Sources);
+  Outcome Result = runChecks(Inputs, How, *Current.Sources);
 
   Current.Findings = std::move(Result.Findings);
   Current.Judged = std::move(Result.Judged);
   llvm::erase_if(Current.Findings, [&](const Finding &Found) {
     return !Current.Asked.shows(Found);
   });
-  llvm::erase_if(Current.Judged.Unjudged,
-                 [&](const checks::UnjudgedSite &Site) {
-                   return !Current.Asked.contains(Site.Where.File);
-                 });
+  llvm::erase_if(Current.Judged.Unjudged, [&](const UnjudgedSite &Site) {
+    return !Current.Asked.contains(Site.Where.File);
+  });
   return llvm::Error::success();
 }
 
@@ -223,4 +217,4 @@ llvm::Expected<Pass> Linter::lint() {
   return Current;
 }
 
-} // namespace memlint::cli
+} // namespace memlint::lint

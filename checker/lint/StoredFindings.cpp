@@ -1,4 +1,4 @@
-#include "checks/StoredFindings.h"
+#include "lint/StoredFindings.h"
 
 #include "ir/Archive.h"
 
@@ -30,14 +30,14 @@ static void fields(Archive &Io, ir::Is<Finding> auto &X) {
   Io(X.Check, X.Where, X.Message, X.Function, X.Notes, X.Repair);
 }
 
-std::string checks::storeFindings(const std::vector<Finding> &Findings) {
+std::string lint::storeFindings(const std::vector<Finding> &Findings) {
   ir::Writer Out;
   Out(Findings);
   return std::move(Out.Bytes);
 }
 
 std::optional<std::vector<Finding>>
-checks::restoreFindings(llvm::StringRef Bytes) {
+lint::restoreFindings(llvm::StringRef Bytes) {
   ir::Reader In(Bytes);
   std::vector<Finding> Findings;
   In(Findings);

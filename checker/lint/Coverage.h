@@ -1,12 +1,15 @@
 // Counts how much of a program the checks could judge, for `--stats`.
 
-#ifndef MEMLINT_CHECKS_COVERAGE_H
-#define MEMLINT_CHECKS_COVERAGE_H
+#ifndef MEMLINT_LINT_COVERAGE_H
+#define MEMLINT_LINT_COVERAGE_H
 
-#include "checks/Runner.h"
-#include "checks/Wording.h"
+#include "diagnose/Wording.h"
+#include "lint/Runner.h"
 
-namespace memlint::checks {
+#include <map>
+#include <set>
+
+namespace memlint::lint {
 
 /// What is known about the places of one program, or of several.
 struct Tally {
@@ -42,10 +45,10 @@ private:
   void note(analysis::Point Owner, Tally::Fate Is);
 
   const analysis::Program &Linked;
-  Wording Words;
+  diagnose::Wording Words;
   Tally Counted;
 };
 
-} // namespace memlint::checks
+} // namespace memlint::lint
 
 #endif

@@ -1,11 +1,11 @@
 // Where a walk is, and where memory comes from.
 
-#ifndef MEMLINT_ANALYSIS_POINT_H
-#define MEMLINT_ANALYSIS_POINT_H
+#ifndef MEMLINT_PROGRAM_POINT_H
+#define MEMLINT_PROGRAM_POINT_H
 
-#include "analysis/Program.h"
+#include "program/Program.h"
 
-namespace memlint::analysis {
+namespace memlint::program {
 
 /// One call in a chain of calls. A walk has one Frame for each chain, so equal
 /// pointers mean equal chains. Frames last as long as the program's analysis.
@@ -66,6 +66,6 @@ struct Origin {
   llvm::StringRef Name;
 };
 
-} // namespace memlint::analysis
+} // namespace memlint::program
 
 #endif

@@ -5,14 +5,14 @@
 // candidate is clearly the right one: in the same build target, behind the same
 // header, or in the same folder.
 
-#ifndef MEMLINT_ANALYSIS_GROUPING_H
-#define MEMLINT_ANALYSIS_GROUPING_H
+#ifndef MEMLINT_PROGRAM_GROUPING_H
+#define MEMLINT_PROGRAM_GROUPING_H
 
 #include "ir/Unit.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
-namespace memlint::analysis {
+namespace memlint::program {
 
 struct GroupedUnit {
   const ir::Unit *Unit;
@@ -24,6 +24,6 @@ struct GroupedUnit {
 std::vector<std::vector<unsigned>>
 groupIntoPrograms(llvm::ArrayRef<GroupedUnit> Units);
 
-} // namespace memlint::analysis
+} // namespace memlint::program
 
 #endif

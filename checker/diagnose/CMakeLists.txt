@@ -1,0 +1,1 @@
+memlint_layer(diagnose USES analysis source)

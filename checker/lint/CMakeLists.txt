@@ -1,0 +1,1 @@
+memlint_layer(lint USES checks compile config report)

@@ -1,0 +1,1 @@
+memlint_layer(program USES api ir)
