@@ -1,6 +1,8 @@
 #include "analysis/Analysis.h"
 
-#include "analysis/Walker.h"
+#include "analysis/kernels/Summarizer.h"
+#include "analysis/walk/Interpreter.h"
+#include "program/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -13,9 +15,21 @@ const KernelSummary *Analysis::summaryOf(const LinkedFunction &Kernel) {
   if (!Walked.isDefined())
     return nullptr;
   auto [Known, IsNew] = Summaries.try_emplace(Walked.Id);
-  if (IsNew)
-    Walker(*this, &Known->second).walk(Walked);
+  if (IsNew) {
+    Summarizer Accesses(Known->second);
+    Machine Walk(*this, Walked, Budget(limits::DeviceBudget), &Accesses);
+    Interpreter(Walk).walkRoot();
+  }
   return &Known->second;
+}
+
+void Analysis::walkOnHost(const LinkedFunction &Root) {
+  int64_t Least = limits::LeastHostBudget +
+                  (limits::StepsPerInstruction * Root.Source->Code.size());
+  int64_t Steps =
+      std::min<int64_t>(std::max(Allowance / 2, Least), limits::HostBudget);
+  Machine Walk(*this, Root, Budget(Steps), nullptr);
+  Interpreter(Walk).walkRoot();
 }
 
 bool Analysis::hasUnreachedParts(const LinkedFunction &Function) const {
@@ -38,11 +52,9 @@ bool Analysis::hasUnreachedParts(const LinkedFunction &Function) const {
 }
 
 void Analysis::run(const llvm::DenseSet<const ir::Unit *> &Borrowed) {
-  constexpr int64_t BaseAllowance = 600000;
-  constexpr int64_t AllowancePerInstruction = 4;
-  Allowance = BaseAllowance;
+  Allowance = limits::BaseAllowance;
   for (const LinkedFunction &Each : Linked.Functions)
-    Allowance += AllowancePerInstruction *
+    Allowance += limits::AllowancePerInstruction *
                  static_cast<int64_t>(Each.Source->Code.size());
   // Callers come before their callees: what they pass is better known than a
   // parameter, and a function that they cover needs no walk of its own.
@@ -77,7 +89,7 @@ void Analysis::run(const llvm::DenseSet<const ir::Unit *> &Borrowed) {
     ir::Side RunsOn = Each.Source->RunsOn;
     if (RunsOn == ir::Side::Host && !Each.Unit->IsDeviceSide &&
         (Each.Reaches.Cuda || Each.Reaches.Symbols) && hasUnreachedParts(Each))
-      Walker(*this, nullptr).walk(Each);
+      walkOnHost(Each);
     else if (RunsOn != ir::Side::Host && HasConstantMemory &&
              Each.Reaches.Symbols &&
              (RunsOn == ir::Side::Kernel || !Entered.contains(Id)))

@@ -5,7 +5,7 @@
 #define MEMLINT_ANALYSIS_ANALYSIS_H
 
 #include "analysis/Events.h"
-#include "analysis/KernelSummary.h"
+#include "analysis/kernels/KernelSummary.h"
 #include "program/Origins.h"
 
 #include <map>
@@ -48,6 +48,7 @@ public:
   llvm::DenseSet<FunctionId> TooCostly;
 
 private:
+  void walkOnHost(const LinkedFunction &Root);
   bool hasUnreachedParts(const LinkedFunction &Function) const;
 
   llvm::ArrayRef<Observer *> Observers;

@@ -4,72 +4,10 @@
 #ifndef MEMLINT_ANALYSIS_EVENTS_H
 #define MEMLINT_ANALYSIS_EVENTS_H
 
-#include "analysis/State.h"
+#include "analysis/Numbers.h"
+#include "analysis/Pointer.h"
 
 namespace memlint::analysis {
-
-/// A pointer, with all that the path knows about it.
-struct Pointer {
-  Value Held;
-  /// As the copy functions see it: the alias of mapped memory is on the device.
-  api::Space Lives = api::Space::Unknown;
-  Origin Comes;
-  /// Null when nothing has happened to the object.
-  const Object *Target = nullptr;
-  const ir::Global *Global = nullptr;
-  /// The size of the whole object.
-  std::optional<Value> Bytes;
-  /// Null for a load or store.
-  const ir::Argument *Argument = nullptr;
-  /// For an unknown pointer, where it came into view.
-  Point Appeared;
-  bool IsNull = false;
-  /// It is the address of the pointer or container that was meant.
-  bool IsMisaddressed = false;
-  /// A symbol or array argument, which is on the device by definition.
-  bool IsFixed = false;
-
-  bool isHost() const {
-    return Lives == api::Space::Pageable || Lives == api::Space::Pinned ||
-           Lives == api::Space::Host;
-  }
-  bool isDevice() const { return Lives == api::Space::Device; }
-  bool isReleased() const { return Target && Target->Is == Life::Released; }
-  bool isUnset() const { return IsNull || Held.IsUndefined; }
-  /// Whether it cannot be where a copy's kind puts it.
-  bool contradicts(bool OnDevice) const {
-    return !IsMisaddressed && (OnDevice ? isHost() : isDevice());
-  }
-};
-
-/// Questions about the numbers on the current path.
-class Numbers {
-public:
-  Numbers(Symbols &Table, const State &Path) : Table(&Table), Path(&Path) {}
-
-  Range range(Linear Number) const { return Path->Known.range(*Table, Number); }
-  std::optional<int64_t> constant(const Value &Number) const;
-  Linear add(Linear Left, Linear Right, int64_t RightFactor = 1) const {
-    return Table->add(Left, Right, RightFactor);
-  }
-  Linear multiply(Linear Left, Linear Right) const {
-    return Table->multiply(Left, Right);
-  }
-  bool areEqual(Linear Left, Linear Right) const {
-    return range(add(Left, Right, -1)) == Range::only(0);
-  }
-  /// Whether Size is more than Limit for any sizes other than zero.
-  bool exceeds(Linear Size, Linear Limit) const;
-  /// Whether the path has branched on a guess since the object was allocated.
-  bool hasGuessedSince(const Object *Target) const {
-    return Path->Guesses > (Target ? Target->Guesses : 0);
-  }
-  const State &state() const { return *Path; }
-
-private:
-  Symbols *Table;
-  const State *Path;
-};
 
 struct Event {
   Point At;
@@ -162,11 +100,17 @@ struct AccessEvent : Event {
   /// The pointer was found inside Accessed.Argument, and is not the argument.
   bool IsNested = false;
   /// Queued work that may use the same bytes.
-  const Work *Race = nullptr;
+  std::optional<Work> Race;
   /// All queued work is in the stream of Race.
   bool IsOnlyStream = false;
   /// The launch with which the host takes turns in a loop.
   Point TakesTurnsWith;
+
+  /// Whether it reads or writes the bytes, as the host's walk sees them.
+  bool touchesData() const {
+    return By != Accessor::Device && By != Accessor::Mention &&
+           By != Accessor::Hint;
+  }
 };
 
 struct SetEvent : Event {
@@ -185,14 +129,8 @@ struct SymbolEvent : Event {
 struct LeakEvent : Event {
   const Object &Lost;
   const Origin &Comes;
-  enum class Cause : uint8_t {
-    EndOfScope,
-    Return,
-    Jump,
-    Exception,
-    Overwritten,
-    OwnerGone
-  } Why;
+  using Cause = LeakCause;
+  Cause Why;
   /// The variable that held it and has just gone out of scope.
   const ir::Local *Variable = nullptr;
   /// The statement that leaves the scope still used the memory.
@@ -212,16 +150,8 @@ struct VariableExitEvent : Event {
 struct FateEvent : Event {
   Point Owner;
   Point LostAt;
-  enum class Fate : uint8_t {
-    /// It escaped, or was still reachable when the walk ended.
-    Kept,
-    /// After the loss, `cudaDeviceReset` released it.
-    Reset,
-    /// After the loss, the process ended with an error.
-    Aborted,
-    /// After the loss, the program went on.
-    Survived,
-  } Is;
+
+  Fate Is;
 };
 
 struct StatusEvent : Event {

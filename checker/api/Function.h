@@ -89,6 +89,8 @@ enum class Effect : uint8_t {
   Locate,
   Resize,
   Fill,
+  /// Not an effect: their number.
+  Count,
 };
 
 enum class Role : uint8_t {

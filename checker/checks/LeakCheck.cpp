@@ -92,15 +92,15 @@ void LeakCheck::leaked(const LeakEvent &Leak) {
                       !Leak.IsUsedOnExit && Leak.Lost.Owner.In == Leak.At.In;
 }
 
-void LeakCheck::metFate(const FateEvent &Fate) {
-  Allocation &Known = Allocations[Fate.Owner.Step];
-  Known.IsKept |= Fate.Is == FateEvent::Fate::Kept;
-  auto *Lost = Known.Exits.find(Fate.LostAt.Step);
+void LeakCheck::metFate(const FateEvent &Met) {
+  Allocation &Known = Allocations[Met.Owner.Step];
+  Known.IsKept |= Met.Is == Fate::Kept;
+  auto *Lost = Known.Exits.find(Met.LostAt.Step);
   if (Lost == Known.Exits.end())
     return;
-  Lost->second.WasReset |= Fate.Is == FateEvent::Fate::Reset;
-  Lost->second.Aborted |= Fate.Is == FateEvent::Fate::Aborted;
-  Lost->second.Survived |= Fate.Is == FateEvent::Fate::Survived;
+  Lost->second.WasReset |= Met.Is == Fate::Reset;
+  Lost->second.Aborted |= Met.Is == Fate::Aborted;
+  Lost->second.Survived |= Met.Is == Fate::Survived;
 }
 
 void LeakCheck::variableEnded(const VariableExitEvent &Ended) {

@@ -49,7 +49,7 @@ private:
   void allocated(const analysis::AllocationEvent &Made) override;
   void released(const analysis::ReleaseEvent &Release) override;
   void leaked(const analysis::LeakEvent &Leak) override;
-  void metFate(const analysis::FateEvent &Fate) override;
+  void metFate(const analysis::FateEvent &Met) override;
   void variableEnded(const analysis::VariableExitEvent &Ended) override;
   void ranOutOfBudget(const analysis::LinkedFunction &Function) override {
     Unfinished.insert(Function.Id);

@@ -80,7 +80,7 @@ private:
       return;
     }
     const State &Path = Use.Path.state();
-    if (Path.HasMisplacedAllocation || Path.isFailing())
+    if (Path.get<Leaks>().HasMisplacedAllocation || Path.isFailing())
       return;
     size_t Turn = 0;
     for (const LoopRun &Each : Path.Loops)

@@ -23,7 +23,7 @@ private:
     // One helper may download several buffers, so each is judged by itself.
     auto [Entry, IsNew] = Copies.try_emplace({Copy.At.In, Copy.At.Step});
     if (!IsBlank || !IsToHost || Copy.isContradictory() ||
-        Copy.Path.state().IsCapturing)
+        Copy.Path.state().get<Streams>().IsCapturing)
       Entry->second.reset();
     else if (IsNew && !Copy.Path.state().isFailing())
       Entry->second =

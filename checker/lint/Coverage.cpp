@@ -84,8 +84,8 @@ void Coverage::leaked(const LeakEvent &Leak) {
   note(Leak.Lost.Owner, Tally::Fate::Escaped);
 }
 
-void Coverage::metFate(const FateEvent &Fate) {
-  note(Fate.Owner, Tally::Fate::Escaped);
+void Coverage::metFate(const FateEvent &Met) {
+  note(Met.Owner, Tally::Fate::Escaped);
 }
 
 void Coverage::ranOutOfBudget(const LinkedFunction &Function) {

@@ -40,7 +40,7 @@ private:
   void copied(const analysis::CopyEvent &Copy) override;
   void released(const analysis::ReleaseEvent &Release) override;
   void leaked(const analysis::LeakEvent &Leak) override;
-  void metFate(const analysis::FateEvent &Fate) override;
+  void metFate(const analysis::FateEvent &Met) override;
   void ranOutOfBudget(const analysis::LinkedFunction &Function) override;
   void note(analysis::Point Owner, Tally::Fate Is);
 

@@ -1,5 +1,7 @@
 #include "program/Origins.h"
 
+#include "program/Limits.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <bit>
@@ -14,7 +16,6 @@ using ir::Op;
 using Kind = ir::Operand::Kind;
 using NodeId = uint32_t;
 
-constexpr size_t MaxCells = 12;
 /// The node that may hold anything.
 constexpr NodeId Anything = 0;
 
@@ -151,7 +152,7 @@ private:
       Node &Target = Nodes[To];
       if (llvm::is_contained(Target.Cells, Cell))
         continue;
-      if (To != Anything && Target.Cells.size() < MaxCells) {
+      if (To != Anything && Target.Cells.size() < limits::MaxOriginCells) {
         Target.Cells.push_back(Cell);
         touch(To);
         continue;
@@ -206,13 +207,9 @@ private:
     auto [Known, IsNew] = GlobalAddresses.try_emplace(Id);
     if (IsNew) {
       const LinkedGlobal &Global = Linked.Globals[Id];
-      Space Lives = Global.Source->Lives == ir::Storage::Managed
-                        ? Space::Managed
-                        : Space::Symbol;
-      Known->second = pointerTo(
-          FirstGlobal + Id,
-          Global.Source->Lives == ir::Storage::Host ? Space::Pageable : Lives,
-          {Global.Unit->Source, Global.Source->Where}, Global.Source->Name);
+      Known->second = pointerTo(FirstGlobal + Id, Global.space(),
+                                {Global.Unit->Source, Global.Source->Where},
+                                Global.Source->Name);
     }
     return Known->second;
   }
@@ -271,8 +268,7 @@ private:
     }
     if (Api && (Api->Does == Effect::Release || Api->Does == Effect::HostSet))
       return Anything;
-    bool Keeps = Api ? Api->Does == Effect::Escape
-                     : Callee.Library == api::Library::Other;
+    bool Keeps = Callee.effect() == Effect::Escape;
     for (const ir::Argument &Each : Made.Arguments) {
       if (Keeps || Each.IsCallable)
         copy(nodeOf(Each.Value), Anything);

@@ -1,13 +1,13 @@
 #include "program/Program.h"
 
+#include "program/Limits.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace memlint::program {
 
 using Kind = ir::Operand::Kind;
 
-static constexpr size_t MaxWrittenGlobals = 64;
-static constexpr uint32_t MaxWeight = 1000000;
 static constexpr unsigned MaxWeighedDepth = 200;
 /// `cudaDevAttrPageableMemoryAccess`, and its sibling for host page tables.
 static constexpr int64_t PageableAccessAttributes[] = {88, 100};
@@ -61,6 +61,21 @@ private:
 };
 
 } // namespace
+
+api::Space LinkedGlobal::space() const {
+  switch (Source->Lives) {
+  case ir::Storage::Host:
+    return api::Space::Pageable;
+  case ir::Storage::Device:
+  case ir::Storage::Constant:
+    return api::Space::Symbol;
+  case ir::Storage::Managed:
+    return api::Space::Managed;
+  case ir::Storage::Shared:
+    break;
+  }
+  return api::Space::Unknown;
+}
 
 Program::Program(llvm::ArrayRef<const ir::Unit *> Sources, bool IsWholeProject,
                  const ProjectFunctions &Described)
@@ -174,10 +189,9 @@ bool Program::isUnchanging(const LinkedGlobal &Global) const {
 
 static bool mayKeep(const LinkedFunction &Callee, const ir::Call &Made) {
   using api::Effect;
-  Effect Does = Callee.Api ? Callee.Api->Does : Effect::Borrow;
+  Effect Does = Callee.effect();
   if (Does == Effect::Release || Does == Effect::Reallocate ||
-      Does == Effect::Reset || Does == Effect::Escape || Does == Effect::Fill ||
-      (!Callee.Api && Callee.Library == api::Library::Other))
+      Does == Effect::Reset || Does == Effect::Escape || Does == Effect::Fill)
     return true;
   bool Copies = Does == Effect::Copy || Does == Effect::HostCopy;
   return llvm::any_of(Made.Arguments, [&](const ir::Argument &Each) {
@@ -194,8 +208,7 @@ void Program::noteLibraryCall(LinkedFunction &Caller,
                               const LinkedFunction &Callee,
                               const ir::Call &Made) {
   Reach &Reaches = Caller.Reaches;
-  Reaches.Cuda |= Callee.Library == api::Library::Cuda ||
-                  Callee.Library == api::Library::DeviceLibrary;
+  Reaches.Cuda |= Callee.usesDevice();
   Reaches.Unseen |= Callee.isUnseen() && !Callee.Source->IsNoReturn;
   Reaches.HostEffects |= Callee.Source->IsNoReturn;
   Reaches.Keeps |= mayKeep(Callee, Made);
@@ -291,7 +304,7 @@ static bool absorb(Reach &Into, const Reach &From) {
   std::vector<GlobalId> Both;
   std::ranges::set_union(Into.WrittenGlobals, From.WrittenGlobals,
                          std::back_inserter(Both));
-  Into.AnyGlobal = Both.size() > MaxWrittenGlobals;
+  Into.AnyGlobal = Both.size() > limits::MaxWrittenGlobals;
   Into.WrittenGlobals = std::move(Both);
   return true;
 }
@@ -321,15 +334,15 @@ uint32_t Program::weigh(LinkedFunction &Function, unsigned Depth) {
   if (Function.Weight != 0 || !Function.isDefined())
     return Function.Weight;
   if (Depth > MaxWeighedDepth)
-    return MaxWeight;
+    return limits::MaxWeight;
   // Recursion finds this value, and so counts as heavy.
-  Function.Weight = MaxWeight;
+  Function.Weight = limits::MaxWeight;
   uint64_t Total = Function.Source->Code.size();
   for (const ir::Call &Made : Function.Source->Calls)
     if (const LinkedFunction *Callee = callee(Function, Made);
         Callee && Made.Launch.empty())
       Total += weigh(Functions[Callee->Id], Depth + 1);
-  return Function.Weight = std::min<uint64_t>(Total, MaxWeight);
+  return Function.Weight = std::min<uint64_t>(Total, limits::MaxWeight);
 }
 
 } // namespace memlint::program

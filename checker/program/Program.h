@@ -74,6 +74,18 @@ struct LinkedFunction {
   bool isUnseen() const {
     return !Api && !Source->isDefined() && !Source->IsLibrary;
   }
+  /// For a function without a body: its row's, or what its library implies.
+  api::Effect effect() const {
+    if (Api)
+      return Api->Does;
+    return Library == api::Library::Other ? api::Effect::Escape
+                                          : api::Effect::Borrow;
+  }
+  /// A function of the CUDA runtime, the driver or a library on top of them.
+  bool usesDevice() const {
+    return Library == api::Library::Cuda ||
+           Library == api::Library::DeviceLibrary;
+  }
   Place place(const ir::Site &Where) const { return {Unit->Source, Where}; }
 };
 
@@ -82,6 +94,9 @@ struct LinkedGlobal {
   const LinkedUnit *Unit = nullptr;
   /// Some code does more with it than read it.
   bool IsWritten = false;
+
+  /// Where its address leads, for the host.
+  api::Space space() const;
 };
 
 /// Rows for the project's own functions, by qualified name.

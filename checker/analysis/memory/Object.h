@@ -1,0 +1,59 @@
+// What one path knows about a variable, an allocation or a handle.
+
+#ifndef MEMLINT_ANALYSIS_MEMORY_OBJECT_H
+#define MEMLINT_ANALYSIS_MEMORY_OBJECT_H
+
+#include "analysis/memory/Contents.h"
+#include "analysis/track/Trackers.h"
+
+#include "llvm/ADT/IntrusiveRefCntPtr.h"
+
+namespace memlint::analysis {
+
+enum class Life : uint8_t {
+  Live,
+  Released,
+  /// The allocation failed.
+  Failed,
+  /// Merged paths disagree.
+  Unknown
+};
+
+struct Object : llvm::RefCountedBase<Object>, ObjectTrackers {
+  Contents Holds;
+  Life Is = Life::Live;
+  /// A pointer to it went where the analysis cannot follow.
+  bool HasEscaped = false;
+  bool IsRegistered = false;
+  /// The program asked where it is, and so may rightly treat it either way.
+  bool IsSpaceQueried = false;
+  bool IsBlockingStream = true;
+  std::optional<Value> Bytes;
+  /// The status of the call that allocated it.
+  SymbolId Status = 0;
+  /// State::Guesses when it was allocated.
+  uint32_t Guesses = 0;
+  Tick Born = 0;
+  /// The allocation, or the call to the wrapper that handed the memory out.
+  Point Owner;
+  /// The variable or expression that first received it there.
+  Place Receiver;
+  Point ReleasedAt;
+};
+
+struct ObjectEntry {
+  SymbolId Id;
+  llvm::IntrusiveRefCntPtr<Object> Shared;
+};
+/// Sorted by id. A variable that nothing has written has no entry.
+using ObjectMap = std::vector<ObjectEntry>;
+
+inline const Object *find(const ObjectMap &Objects, SymbolId Id) {
+  auto Found = std::ranges::lower_bound(Objects, Id, {}, &ObjectEntry::Id);
+  return Found != Objects.end() && Found->Id == Id ? Found->Shared.get()
+                                                   : nullptr;
+}
+
+} // namespace memlint::analysis
+
+#endif

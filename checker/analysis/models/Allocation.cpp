@@ -1,0 +1,200 @@
+#include "analysis/models/Allocation.h"
+
+#include "analysis/models/Misaddressing.h"
+#include "analysis/models/Models.h"
+#include "analysis/models/Synchronization.h"
+#include "analysis/models/Unseen.h"
+#include "analysis/track/Operation.h"
+
+namespace memlint::analysis {
+
+using api::Family;
+using api::Role;
+using api::Space;
+
+static constexpr int64_t NonBlockingFlag = 1;
+
+/// Returns the new pointer, or Status when an argument receives it.
+static Value createObject(Machine &Walk, const Invocation &Call,
+                          const Value &Status) {
+  const api::Function &Api = Call.api();
+  std::optional<Value> Bytes = Call.value(Role::Bytes);
+  if (std::optional<Value> Count = Call.value(Role::Count); Count && Bytes)
+    Bytes = {.Number = Walk.Table.multiply(Count->Number, Bytes->Number),
+             .HasSizeOf = true};
+  if (Bytes && (Bytes->IsUndefined || Bytes->Base != 0))
+    Bytes.reset();
+
+  AllocationEvent Allocation{Walk.event(), Api, std::nullopt, Bytes,
+                             Call.argument(Role::Bytes)};
+  const ir::Argument *Out = Call.argument(Role::Out);
+  if (Out) {
+    Allocation.Out = Walk.describe(*Call.value(Role::Out), Out);
+    bool PointsToData = Out->Pointee == ir::TypeClass::Byte ||
+                        Out->Pointee == ir::TypeClass::Floating ||
+                        (Out->Pointee == ir::TypeClass::Integer &&
+                         Out->PointeeSize < PointerSize);
+    Allocation.IsMisplaced =
+        Api.Lives != Space::Handle &&
+        (Allocation.Out->isUnset() || (PointsToData && Out->IsVariable));
+  }
+  Walk.tell(&Observer::allocated, Allocation);
+  if (Allocation.IsMisplaced) {
+    Walk.tracker<Leaks>().HasMisplacedAllocation = true;
+    return Status;
+  }
+
+  // The same call on the same chain gets the same name on every path.
+  SymbolId Id = 0;
+  for (int64_t Turn = 0; Id == 0 || Walk.memory().find(Id); ++Turn)
+    Id = Walk.Table.intern(Symbol{.Is = Symbol::Kind::Allocation,
+                                  .Left = {Walk.position()},
+                                  .Right = {Turn},
+                                  .Made = Walk.Here});
+  if (!Walk.Table[Id].Comes)
+    Walk.Table[Id].Comes = &Walk.Shared.Sources.emplace_back(
+        Origin{Origin::Kind::Allocated, Api.Lives, Api.Allocator, Walk.Here,
+               Walk.Here.visible().place(), Call.Callee->Source->Name});
+  Object &Fresh = Walk.memory().edit(Id);
+  Fresh.Bytes = Bytes;
+  Fresh.Born = Walk.now();
+  Fresh.Guesses = Walk.Path->Guesses;
+  Fresh.Owner = Walk.Here;
+  Fresh.Status = Walk.Table.lone(Status.Number);
+  if (Api.Allocator == Family::Malloc && !Walk.isOnDevice() && !Out)
+    Fresh.Status = Walk.Table.add({.Is = Symbol::Kind::Status,
+                                   .Bounds = Range::from(0),
+                                   .Made = Walk.Here});
+  if (std::optional<Value> Flags = Call.value(Role::Flags))
+    Fresh.IsBlockingStream =
+        !Flags->isConstant() || (Flags->Number.Constant & NonBlockingFlag) == 0;
+  Fresh.Holds.Background = {};
+  if (Api.Lives == Space::Device || Api.Lives == Space::Unknown ||
+      !Call.Callee->Source->IsLibrary)
+    Fresh.Holds.Background = Cell::unknown(Walk.Table.fresh(true, false).Base);
+  else if (Call.find(Role::Count) || Api.Allocator == Family::Container)
+    Fresh.Holds.Background = {Cell::Kind::Zero};
+  Fresh.IsWritten = Api.Allocator == Family::Container ||
+                    Call.find(Role::Count) || !Call.Callee->Source->IsLibrary;
+  if (Out)
+    Fresh.Receiver = Walk.Here.place(Out->Core);
+
+  if (llvm::SmallVector<SymbolId> Failed;
+      Bytes && api::isCudaFamily(Api.Allocator) &&
+      Walk.Path->Known.range(Walk.Table, Bytes->Number).High >= 0)
+    Walk.Path->Known.restrict(Walk.Table, Bytes->Number, Range::from(0),
+                              Failed);
+  Walk.tracker<Leaks>().MayHaveLostPointer = true;
+  if (!Out)
+    return Value::address(Id);
+  // The other outputs, such as the pitch, and the memory behind a texture.
+  Invocation Rest = Call;
+  Rest.Arguments[*Call.find(Role::Out)] = Value();
+  borrow(Walk, Rest);
+  if (Out->Extent > PointerSize && Out->Pointee == ir::TypeClass::Record)
+    Walk.memory().forget(Allocation.Out->Held, Out->Extent,
+                         Memory::Forgetting::Numbers);
+  writeOut(Walk, Call, Value::address(Id));
+  return Status;
+}
+
+void allocate(Machine &Walk, Invocation &Call) {
+  Call.Result = createObject(Walk, Call, *Call.Result);
+}
+
+void release(Machine &Walk, Invocation &Call) {
+  const api::Function &Api = Call.api();
+  Pointer Released = Walk.describe(Call.value(Role::Pointer).value_or(Value()),
+                                   Call.argument(Role::Pointer));
+  Released.IsMisaddressed =
+      api::isCudaFamily(Api.Allocator) &&
+      (Released.Comes.Is == Origin::Kind::Declared ||
+       (Released.Argument && Released.Argument->IsAddressOf)) &&
+      isMisaddressed(Walk, Released, std::nullopt, true);
+  if (!Walk.isOnDevice())
+    Walk.tell(&Observer::released, {Walk.event(), Api, Released});
+  if (Api.Allocator == Family::StreamOrdered)
+    Walk.tracker<Streams>().submit(Walk, {queueOf(Walk, Call, Role::Stream)});
+  else if ((api::isCudaFamily(Api.Allocator) &&
+            !api::isHandleFamily(Api.Allocator)) ||
+           Released.isDevice() || Api.Allocator == Family::Unknown)
+    Walk.tracker<Streams>().forget();
+  if (Released.IsMisaddressed)
+    Walk.memory().forget(Released.Held, PointerSize, Memory::Forgetting::Guess);
+  SymbolId Id = Released.Held.Base;
+  if (Id == 0 || regionOf(Id) != Region::Dynamic ||
+      (Released.Target && Released.Target->Is == Life::Failed))
+    return;
+  // A wrong release is the finding. What follows from it is not another.
+  bool IsKnown = Released.Comes.Is == Origin::Kind::Allocated &&
+                 Walk.memory().isAllocation(Id);
+  if (Released.Held.IsDeviceAlias || Released.Held.Number != Linear() ||
+      (IsKnown && Api.Allocator != Family::Unknown &&
+       !api::releases(Api.Allocator, Released.Comes.Allocator))) {
+    Walk.memory().escape(Id);
+    return;
+  }
+  if (!IsKnown &&
+      Walk.Path->Known.truth(Walk.Table, Walk.Table.number(Id)) == false)
+    return;
+  Walk.notify(ObjectReleased{Id});
+  Object &Gone = Walk.memory().edit(Id);
+  if (Gone.Is != Life::Released) {
+    Gone.Is = Life::Released;
+    Gone.ReleasedAt = Walk.Here;
+    if (!IsKnown)
+      Gone.Guesses = Walk.Path->Guesses;
+  }
+  Gone.LastUse = Walk.now();
+  if (Gone.Holds.holdsPointers()) {
+    Walk.tracker<Leaks>().MayHaveLostPointer = true;
+    Gone.Holds = {.Background = Cell::unknown(Symbols::Lost)};
+  }
+}
+
+void reallocate(Machine &Walk, Invocation &Call) {
+  Value Old = pointerArgument(Walk, Call, Role::Pointer);
+  Value Moved = createObject(Walk, Call, Value());
+  Walk.memory().copy(Moved, Old, std::nullopt);
+  Walk.memory().edit(Moved.Base).IsWritten = true;
+  release(Walk, Call);
+  if (Old.Base != 0 && regionOf(Old.Base) == Region::Dynamic)
+    Walk.memory().edit(Old.Base).Is = Life::Unknown;
+  Walk.noteUse(Moved.Base, false, true);
+  Call.Result = Moved;
+}
+
+void reset(Machine &Walk, Invocation &) {
+  llvm::SmallVector<SymbolId> Released;
+  for (const ObjectEntry &Each : Walk.Path->Objects)
+    if (Walk.memory().isTracked(Each.Id) && Each.Shared->Is == Life::Live &&
+        Walk.Table[Each.Id].Comes->Allocator != Family::StreamOrdered)
+      Released.push_back(Each.Id);
+  // It resets one device or context, and which holds what is not tracked.
+  bool IsCertain = !Walk.Linked.SelectsDevices && Walk.Path->Loops.empty();
+  for (SymbolId Each : Released) {
+    Object &Gone = Walk.memory().edit(Each);
+    Gone.Is = IsCertain ? Life::Released : Life::Unknown;
+    Gone.ReleasedAt = Walk.Here;
+    Walk.tell(&Observer::metFate, {Walk.event(), Gone.Owner, {}, Fate::Kept});
+  }
+  Walk.tracker<Leaks>().settleLosses(Walk, Fate::Reset);
+  Walk.tracker<Streams>().forget();
+}
+
+void resizeStorage(Machine &Walk, Invocation &Call) {
+  if (SymbolId Id = pointerArgument(Walk, Call, Role::Pointer).Base)
+    Walk.memory().edit(Id).Bytes = Call.value(Role::Bytes);
+}
+
+void fillStorage(Machine &Walk, Invocation &Call) {
+  std::optional<Value> Filler = Call.value(Role::Value);
+  if (Filler && Filler->isZero() && Call.argument(Role::Value)->Value)
+    return;
+  Value Storage = pointerArgument(Walk, Call, Role::Pointer);
+  Walk.memory().escape(Filler ? Filler->Base : 0);
+  Walk.noteUse(Storage.Base, false, true);
+  Walk.memory().forget(Storage, std::nullopt, Memory::Forgetting::Input);
+}
+
+} // namespace memlint::analysis

@@ -1,0 +1,18 @@
+// Copies and memsets.
+
+#ifndef MEMLINT_ANALYSIS_MODELS_COPIES_H
+#define MEMLINT_ANALYSIS_MODELS_COPIES_H
+
+#include "analysis/walk/Invocation.h"
+#include "analysis/walk/Machine.h"
+
+namespace memlint::analysis {
+
+void copy(Machine &Walk, Invocation &Call);
+void copy3D(Machine &Walk, Invocation &Call);
+void set(Machine &Walk, Invocation &Call);
+void copyOnHost(Machine &Walk, Invocation &Call);
+
+} // namespace memlint::analysis
+
+#endif

@@ -1,0 +1,210 @@
+#include "analysis/models/Launches.h"
+
+#include "analysis/models/Libraries.h"
+#include "analysis/models/Models.h"
+#include "analysis/models/Synchronization.h"
+#include "analysis/track/Operation.h"
+#include "analysis/walk/Accesses.h"
+#include "analysis/walk/Arithmetic.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace memlint::analysis {
+
+using api::Family;
+using api::Space;
+using Spread = KernelAccess::Spread;
+
+static void applyAccess(Machine &Walk, const Invocation &Call,
+                        const KernelAccess &Access, Operation &Queued) {
+  bool IsFromParameter = Access.Parameter != ir::None;
+  if (IsFromParameter && Access.Parameter >= Call.Arguments.size())
+    return;
+  for (const KernelAccess::Condition &Each : Access.Conditions) {
+    Linear Passed = Each.Parameter < Call.Arguments.size()
+                        ? addressNumber(Walk, Call.Arguments[Each.Parameter])
+                        : Linear();
+    Range Possible = Walk.Path->Known.range(Walk.Table, Passed);
+    if (Possible.intersect(Each.Bounds).isEmpty() ||
+        (Each.IsNotZero && Possible == Range::only(0)))
+      return;
+  }
+  llvm::SmallVector<Value> Pointers{
+      IsFromParameter ? Call.Arguments[Access.Parameter]
+                      : Value::address(makeId(Region::Global, Access.Global))};
+  for (const KernelAccess::Step &Each : Access.Way) {
+    llvm::SmallVector<Value> Loaded;
+    for (const Value &From : Pointers) {
+      const Object *Holder =
+          From.Number.isConstant() ? Walk.memory().find(From.Base) : nullptr;
+      if (!Holder)
+        continue;
+      int64_t Offset = From.Number.Constant + Each.Offset;
+      for (const Cell &Held : Holder->Holds.Cells)
+        if (Held.isPointer() &&
+            (Each.Stride > 0 ? Held.Offset >= Offset &&
+                                   (Held.Offset - Offset) % Each.Stride == 0
+                             : Held.Offset == Offset))
+          Loaded.push_back(Held.Held);
+    }
+    Pointers = std::move(Loaded);
+  }
+
+  auto Dimension = [&](size_t Index) {
+    return Walk.memory()
+        .load(Walk.evaluate(Call.Made.Launch[Index].Value), sizeof(int), false)
+        .Number;
+  };
+  std::optional<Value> Bound = Access.Bound < Call.Arguments.size()
+                                   ? std::optional(Call.Arguments[Access.Bound])
+                                   : std::nullopt;
+  Linear Bytes{Access.Size};
+  if (Bound)
+    Bytes = Walk.Table.add({-Access.Start}, Bound->Number, Access.Stride);
+  else if (Access.Spreads == Spread::ByThread ||
+           Access.Spreads == Spread::ByGrid)
+    Bytes =
+        Walk.Table.scale(Access.Spreads == Spread::ByGrid
+                             ? Walk.Table.multiply(Dimension(0), Dimension(1))
+                             : Dimension(1),
+                         Access.Stride);
+  for (const Value &Each : Pointers) {
+    Pointer Accessed = Walk.describe(
+        Each,
+        IsFromParameter ? &Call.Made.Arguments[Access.Parameter] : nullptr);
+    access(Walk, {Walk.event(), Accessed, Accessor::Launch, Access.Writes,
+                  std::nullopt, Access.Stride, Access.Where, Bound,
+                  !Access.Way.empty()});
+    Accessed.Held.Number = Walk.Table.add(Accessed.Held.Number, {Access.Start});
+    if (Access.Spreads != Spread::Unknown)
+      Queued.Spans.push_back({Accessed, Bytes, Access.Writes});
+  }
+}
+
+void launch(Machine &Walk, const Invocation &Call) {
+  noteCudaCall(Walk, false);
+  Walk.tracker<Statuses>().flushDiscarded(Walk);
+  const ir::Argument &Stream = Call.Made.Launch[2];
+  Operation Queued{queueOf(Walk, Walk.evaluate(Stream.Value), &Stream),
+                   &Stream};
+  const KernelSummary *Known =
+      Call.Callee ? Walk.Shared.summaryOf(*Call.Callee) : nullptr;
+  // Reads come first: they tell whether the data that was there mattered.
+  for (bool Writes : {false, true})
+    for (const KernelAccess &Each :
+         Known ? llvm::ArrayRef(*Known) : llvm::ArrayRef<KernelAccess>())
+      if (Each.Writes == Writes)
+        applyAccess(Walk, Call, Each, Queued);
+  Walk.tracker<Streams>().submit(Walk, Queued);
+
+  for (auto [Passed, Described] :
+       llvm::zip(Call.Arguments, Call.Made.Arguments)) {
+    Walk.tracker<Statuses>().markRead(Walk, Passed);
+    if (Walk.memory().isTracked(Passed.Base) &&
+        (!Known || Walk.Table[Passed.Base].Comes->Lives == Space::Handle))
+      access(Walk, {Walk.event(), Walk.describe(Passed, &Described),
+                    Accessor::Mention});
+    // The summary may be incomplete, so all that the kernel can reach counts as
+    // written.
+    Walk.memory().forEachReachable(Passed.Base, [&](SymbolId Each) {
+      if (regionOf(Each) == Region::Local &&
+          (Described.IsIndirect || !Walk.memory().find(Each) ||
+           !Walk.memory().find(Each)->IsRegistered))
+        return;
+      if (!Known)
+        Walk.noteUse(Each, true, Each != Passed.Base || !Described.IsReadOnly);
+      if (!Walk.memory().find(Each))
+        return;
+      Object &Reached = Walk.memory().edit(Each);
+      Reached.IsWritten = Reached.IsRead = true;
+      Reached.LastUse = Walk.now();
+      if (!Reached.Holds.Cells.empty() ||
+          Reached.Holds.Background.Is != Cell::Kind::Unknown ||
+          !Walk.describe(Value::address(Each)).isDevice())
+        Walk.memory().forget(Value::address(Each), std::nullopt,
+                             Memory::Forgetting::Numbers);
+      else
+        Reached.Holds.Background =
+            Cell::unknown(Walk.Table.fresh(true, false).Base);
+    });
+  }
+  if (!Call.Callee || Call.Callee->Reaches.Symbols || !Known)
+    for (auto [Index, Each] : llvm::enumerate(Walk.Linked.Globals))
+      if (Each.Source->Lives == ir::Storage::Managed ||
+          Each.Source->Lives == ir::Storage::Device)
+        Walk.memory().forEachReachable(
+            makeId(Region::Global, Index), [&](SymbolId Id) {
+              Walk.memory().forget(Value::address(Id), std::nullopt,
+                                   Memory::Forgetting::Numbers);
+              Walk.memory().edit(Id).IsWritten = true;
+            });
+  // `cudaLaunchKernel` returns its error.
+  if (!Walk.Here.function().HasErrors && !Walk.Here.call()->ReturnsStatus &&
+      llvm::none_of(
+          Walk.tracker<Statuses>().UncheckedLaunches,
+          [&](const Point &Each) { return Each.Step == Walk.Here.Step; }))
+    Walk.tracker<Statuses>().UncheckedLaunches.push_back(Walk.Here);
+}
+
+/// False when the kernel or its arguments are not known.
+static bool launchIndirectly(Machine &Walk, const Invocation &Call) {
+
+  std::optional<Value> Addresses = Call.value(api::Role::Pointer);
+  if (!Addresses || !Call.find(api::Role::Stream) ||
+      regionOf(Call.Arguments[0].Base) != Region::Function ||
+      Walk.Path->isFailing())
+    return false;
+  const LinkedFunction &Kernel =
+      Walk.Linked.Functions[indexOf(Call.Arguments[0].Base)];
+  if (!Kernel.isDefined())
+    return false;
+  auto [Entry, IsNew] =
+      Walk.Shared.Launches.try_emplace({Walk.Here.Step, Kernel.Id});
+  ir::Call &Made = Entry->second;
+  if (IsNew) {
+    Made.Launch = {Call.Made.Arguments[1], Call.Made.Arguments[2],
+                   *Call.argument(api::Role::Stream)};
+    for (const ir::Parameter &Each : Kernel.Source->Parameters)
+      Made.Arguments.push_back(
+          {.IsPointer = Each.IsPointer, .IsIndirect = Each.IsObject});
+  }
+  Invocation Direct{Made, &Kernel};
+  for (auto [Index, Each] : llvm::enumerate(Kernel.Source->Parameters)) {
+    Value Address = Walk.memory().load(
+        {Walk.Table.add(Addresses->Number, {static_cast<int64_t>(Index)},
+                        PointerSize),
+         Addresses->Base},
+        PointerSize, true);
+    if (regionOf(Address.Base) == Region::Dynamic &&
+        !Walk.memory().isAllocation(Address.Base))
+      return false;
+    Direct.Arguments.push_back(
+        Each.IsObject
+            ? Address
+            : Walk.memory().load(Address, Kernel.Source->Locals[Index].Size,
+                                 Each.IsPointer));
+  }
+  launch(Walk, Direct);
+  return true;
+}
+
+// Each launch of a graph allocates its memory nodes again, at the same address.
+static void reviveGraphMemory(Machine &Walk) {
+  llvm::SmallVector<SymbolId> Revived;
+  for (const ObjectEntry &Each : Walk.Path->Objects)
+    if (Each.Shared->Is == Life::Released &&
+        (!Walk.memory().isAllocation(Each.Id) ||
+         Walk.Table[Each.Id].Comes->Allocator == Family::StreamOrdered))
+      Revived.push_back(Each.Id);
+  for (SymbolId Each : Revived)
+    Walk.memory().edit(Each).Is = Life::Unknown;
+}
+
+void launchByCall(Machine &Walk, Invocation &Call) {
+  if (!Walk.isOnDevice() && launchIndirectly(Walk, Call))
+    return;
+  reviveGraphMemory(Walk);
+  callLibrary(Walk, Call);
+}
+
+} // namespace memlint::analysis

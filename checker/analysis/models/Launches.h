@@ -1,0 +1,18 @@
+// Kernel launches, which apply the kernel's summary to the arguments.
+
+#ifndef MEMLINT_ANALYSIS_MODELS_LAUNCHES_H
+#define MEMLINT_ANALYSIS_MODELS_LAUNCHES_H
+
+#include "analysis/walk/Invocation.h"
+#include "analysis/walk/Machine.h"
+
+namespace memlint::analysis {
+
+/// With launch brackets.
+void launch(Machine &Walk, const Invocation &Call);
+/// `cudaLaunchKernel`, `cudaGraphLaunch` and their relatives.
+void launchByCall(Machine &Walk, Invocation &Call);
+
+} // namespace memlint::analysis
+
+#endif

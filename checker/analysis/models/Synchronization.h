@@ -1,0 +1,23 @@
+// Streams and events, and the calls that wait for them.
+
+#ifndef MEMLINT_ANALYSIS_MODELS_SYNCHRONIZATION_H
+#define MEMLINT_ANALYSIS_MODELS_SYNCHRONIZATION_H
+
+#include "analysis/walk/Invocation.h"
+#include "analysis/walk/Machine.h"
+
+namespace memlint::analysis {
+
+void synchronizeDevice(Machine &Walk, Invocation &Call);
+void synchronize(Machine &Walk, Invocation &Call);
+void recordEvent(Machine &Walk, Invocation &Call);
+void waitEvent(Machine &Walk, Invocation &Call);
+void switchCapture(Machine &Walk, Invocation &Call);
+
+/// The stream or event that a handle stands for.
+Queue queueOf(Machine &Walk, const Value &Handle, const ir::Argument *Argument);
+Queue queueOf(Machine &Walk, const Invocation &Call, api::Role Wanted);
+
+} // namespace memlint::analysis
+
+#endif

@@ -1,0 +1,75 @@
+// What a walk tells its trackers. A tracker listens by having a member
+//
+//   void on(Machine &Walk, const StatementEnded &);
+//
+// which is static in a tracker of objects.
+
+#ifndef MEMLINT_ANALYSIS_TRACK_HOOKS_H
+#define MEMLINT_ANALYSIS_TRACK_HOOKS_H
+
+#include "analysis/ProgramTypes.h"
+#include "analysis/values/Value.h"
+
+namespace memlint::analysis {
+
+class Machine;
+struct AccessEvent;
+
+/// A statement of the project's own code has ended.
+struct StatementEnded {};
+
+/// Variables of the project's own code have gone out of scope.
+struct ScopeLeft {
+  ir::Exit How;
+  /// Those that can hold a pointer, with their last values.
+  llvm::ArrayRef<std::pair<const ir::Local *, Value>> Variables;
+};
+
+/// The function at hand is about to return, or to let an exception out.
+struct Returning {};
+
+/// The root has returned, or the process exits.
+struct PathEnded {
+  bool IsFailure;
+  bool IsEndOfProgram;
+};
+
+/// A value in memory is about to be replaced.
+struct Overwriting {
+  Value Old;
+  /// Empty when a whole object is copied over it.
+  std::optional<Value> New;
+};
+
+/// Something reads or writes the object.
+struct ObjectUsed {
+  SymbolId Id;
+  bool Reads;
+  bool Writes;
+  /// What is written is more than zeros.
+  bool IsData;
+};
+
+struct ObjectReleased {
+  SymbolId Id;
+};
+
+/// The checks are about to hear of the access. Trackers may add to it.
+struct Accessing {
+  AccessEvent &Access;
+};
+
+/// The checks have heard of the access.
+struct Accessed {
+  const AccessEvent &Access;
+};
+
+/// A CUDA call other than clean-up: the program goes on with its work.
+struct WorkContinued {};
+
+/// Code that is out of sight has run, and may have made any CUDA call.
+struct UnseenCodeRan {};
+
+} // namespace memlint::analysis
+
+#endif

@@ -1,0 +1,50 @@
+// What the branches taken so far say about the unknowns: a range, and a few
+// excluded values, for each sum of symbols that was tested.
+
+#ifndef MEMLINT_ANALYSIS_VALUES_FACTS_H
+#define MEMLINT_ANALYSIS_VALUES_FACTS_H
+
+#include "analysis/values/Symbols.h"
+
+namespace memlint::analysis {
+
+class Facts {
+public:
+  Range range(Symbols &Table, Linear Number) const {
+    return range(Table, Number, 0);
+  }
+  /// Whether the number is other than zero, if that is certain.
+  std::optional<bool> truth(Symbols &Table, Linear Number) const {
+    return truth(Table, Number, 0);
+  }
+
+  /// These return false when the path turns out to be impossible. Failed gets
+  /// the statuses that have just become errors, or a symbol computed from
+  /// several when it is not clear which.
+  bool assume(Symbols &Table, Linear Number, bool IsTrue,
+              llvm::SmallVectorImpl<SymbolId> &Failed);
+  bool restrict(Symbols &Table, Linear Number, Range Bounds,
+                llvm::SmallVectorImpl<SymbolId> &Failed);
+
+  /// Keeps what both know. Lost gets what only this, and only Other, knew.
+  void join(const Facts &Other, std::array<std::vector<Fact>, 2> &Lost);
+  llvm::ArrayRef<Fact> all() const { return Known; }
+
+private:
+  Range range(Symbols &Table, Linear Number, unsigned Depth) const;
+  Range rangeOf(Symbols &Table, SymbolId Id, unsigned Depth) const;
+  std::optional<bool> truth(Symbols &Table, Linear Number,
+                            unsigned Depth) const;
+  const Fact *find(TermsId Terms) const;
+  bool learn(Symbols &Table, const Fact &Learnt,
+             llvm::SmallVectorImpl<SymbolId> &Failed);
+  bool propagate(Symbols &Table, SymbolId Id, Range Bounds, bool IsNotZero,
+                 llvm::SmallVectorImpl<SymbolId> &Failed);
+
+  /// Sorted by their terms.
+  std::vector<Fact> Known;
+};
+
+} // namespace memlint::analysis
+
+#endif

@@ -1,0 +1,240 @@
+#include "analysis/walk/Arithmetic.h"
+
+#include <bit>
+#include <cmath>
+
+namespace memlint::analysis {
+
+using ir::Arithmetic;
+using Kind = Symbol::Kind;
+
+/// Keeps floating-point operations apart from the integer ones.
+static constexpr uint8_t FloatingDetail = 0x80;
+static constexpr int64_t MaxThreadsPerBlock = 1024;
+
+static bool isComparison(Arithmetic How) { return How >= Arithmetic::Equal; }
+
+Value literal(Machine &Walk) {
+  const ir::Instruction &Step = *Walk.Here.Step;
+  if (Step.Does == ir::Op::SizeOf)
+    return {.Number = {Step.Size},
+            .Unit = static_cast<uint32_t>(Step.Size),
+            .UnitClass = static_cast<ir::TypeClass>(Step.Detail),
+            .HasSizeOf = true};
+  if (Step.Does == ir::Op::Real)
+    return Step.Size == 0 ? Value()
+                          : Value{Walk.Table.number(Walk.Table.intern(Symbol{
+                                .Is = Kind::Real, .Left = {Step.Size}}))};
+  // Extra is a hash of the text: equal literals give equal answers.
+  if (Step.Does == ir::Op::Text) {
+    SymbolId Id = Walk.Table.intern(Symbol{
+        .Left = {Step.Extra}, .Right = {Step.Size}, .Bounds = Range::from(1)});
+    static const Origin Literal{.Is = Origin::Kind::Declared,
+                                .Lives = api::Space::Pageable};
+    Walk.Table[Id].Comes = &Literal;
+    return Value::address(Id);
+  }
+  auto Which = static_cast<ir::Coordinate>(Step.Detail);
+  bool IsIndex = Which == ir::Coordinate::Thread ||
+                 Which == ir::Coordinate::Block ||
+                 Which == ir::Coordinate::OtherIndex;
+  Symbol Described{.Is = Kind::Thread,
+                   .Detail = Step.Detail,
+                   .Bounds = Range::from(IsIndex ? 0 : 1)};
+  if (Which == ir::Coordinate::Thread)
+    Described.Bounds.High = MaxThreadsPerBlock - 1;
+  // The other dimensions share a name, but not a value.
+  bool IsShared =
+      Which != ir::Coordinate::OtherIndex && Which != ir::Coordinate::OtherSize;
+  return {Walk.Table.number(IsShared ? Walk.Table.intern(Described)
+                                     : Walk.Table.add(Described))};
+}
+
+Linear addressNumber(Machine &Walk, const Value &Address) {
+  if (Address.Base == 0)
+    return Address.Number;
+  if (regionOf(Address.Base) != Region::Dynamic)
+    return {1};
+  if (!Walk.memory().isAllocation(Address.Base))
+    return Walk.Table.number(Address.Base);
+  const Object *Target = Walk.memory().find(Address.Base);
+  // Using what `malloc` returned says that it was not null.
+  bool IsUntested =
+      Target && Target->LastUse == 0 &&
+      Walk.Table[Address.Base].Comes->Allocator == api::Family::Malloc &&
+      !Walk.Path->isFailing();
+  if (IsUntested && Target->Status != 0)
+    return Walk.Table.test(Kind::IsZero, Walk.Table.number(Target->Status));
+  return {Target && Target->Is == Life::Failed ? 0 : 1};
+}
+
+static Linear compare(Machine &Walk, Arithmetic How, const Value &Left,
+                      const Value &Right) {
+  bool IsEquality = How == Arithmetic::Equal || How == Arithmetic::NotEqual;
+  Linear Difference = Walk.Table.subtract(Left.Number, Right.Number);
+  if (Left.Base != Right.Base) {
+    auto IsUnknown = [&](const Value &Side) {
+      return regionOf(Side.Base) == Region::Dynamic &&
+             !Walk.memory().isAllocation(Side.Base);
+    };
+    auto IsGuess = [&](const Value &Side) {
+      return IsUnknown(Side) && (Side.Base != 0 ? Walk.Table[Side.Base].IsGuess
+                                                : !Side.Number.isConstant());
+    };
+    if (Left.isZero() || Right.isZero())
+      Difference = Walk.Table.subtract(addressNumber(Walk, Left),
+                                       addressNumber(Walk, Right));
+    else if (IsUnknown(Left) && IsUnknown(Right))
+      Difference = Walk.Table.add(
+          Difference,
+          Walk.Table.subtract(addressNumber(Walk, {{}, Left.Base}),
+                              addressNumber(Walk, {{}, Right.Base})));
+    else if (IsEquality && !IsGuess(Left) && !IsGuess(Right))
+      Difference = {1};
+    else
+      Difference = Walk.Table.fresh(false, true).Number;
+  } else if (Walk.Here.Step->IsUnsigned && !IsEquality && Left.Base == 0) {
+    if (Left.isConstant() && Right.isConstant())
+      Difference = {static_cast<uint64_t>(Left.Number.Constant) <
+                            static_cast<uint64_t>(Right.Number.Constant)
+                        ? -1
+                        : static_cast<int64_t>(Left != Right)};
+    else if ((Left.isConstant() && Left.Number.Constant < 0) ||
+             (Right.isConstant() && Right.Number.Constant < 0))
+      Difference = Walk.Table.opaque(static_cast<uint8_t>(How), Left.Number,
+                                     Right.Number);
+    for (const Value *Side : {&Left, &Right})
+      if (SymbolId Id = Walk.Table.lone(Side->Number))
+        Walk.Table[Id].Bounds.Low =
+            std::max<int64_t>(Walk.Table[Id].Bounds.Low, 0);
+  }
+
+  if (How == Arithmetic::Less)
+    Difference = Walk.Table.add(Difference, {1});
+  Linear Holds =
+      Difference.isConstant()
+          ? Linear{static_cast<int64_t>(IsEquality ? Difference.Constant == 0
+                                                   : Difference.Constant <= 0)}
+          : Walk.Table.test(IsEquality ? Kind::IsZero : Kind::IsNotPositive,
+                            Difference);
+  return How == Arithmetic::NotEqual ? Walk.Table.subtract({1}, Holds) : Holds;
+}
+
+Linear truthOf(Machine &Walk, const Value &Tested) {
+  Walk.tracker<Statuses>().markRead(Walk, Tested);
+  if (Tested.IsUndefined)
+    return Walk.Here.Step->TestsGuard ? Linear()
+                                      : Walk.Table.fresh(false, false).Number;
+  return Tested.Base != 0
+             ? compare(Walk, ir::Arithmetic::NotEqual, Tested, Value())
+             : Tested.Number;
+}
+
+static Value computeFloating(Machine &Walk, Arithmetic How, const Value &Left,
+                             const Value &Right) {
+  SymbolId Real = Walk.Table.lone(Right.Number);
+  if (How == Arithmetic::Subtract && Left.isZero() &&
+      Walk.Table[Real].Is == Kind::Real)
+    return {Walk.Table.number(Walk.Table.intern(
+        Symbol{.Is = Kind::Real,
+               .Left = {std::bit_cast<int64_t>(
+                   -std::bit_cast<double>(Walk.Table[Real].Left.Constant))}}))};
+  if (isComparison(How) && Left.isConstant() && Right.isConstant())
+    return {compare(Walk, How, Left, Right)};
+  if (!isComparison(How) && Walk.isOnDevice())
+    return Walk.Table.fresh(false, false);
+  Linear Result = Walk.Table.opaque(FloatingDetail | static_cast<uint8_t>(How),
+                                    Left.Number, Right.Number,
+                                    isComparison(How) ? Range{0, 1} : Range());
+  return {.Number = Result, .IsComputed = true};
+}
+
+Value compute(Machine &Walk) {
+  const ir::Instruction &Step = *Walk.Here.Step;
+  Value Left = Walk.evaluate(Step.A);
+  Value Right = Walk.evaluate(Step.B);
+  if (Step.Does != ir::Op::Compute) {
+    if (Left.IsUndefined)
+      return Left;
+    if (Left.Base == 0)
+      Left = Walk.memory().asPointer(Left);
+    Linear Index = Right.IsUndefined || Right.Base != 0
+                       ? Walk.Table.fresh(false, true).Number
+                       : Right.Number;
+    Left.Number = Walk.Table.add(
+        Left.Number, Step.Does == ir::Op::Field ? Linear{1} : Index, Step.Size);
+    Left.IsComputed |= Step.Does == ir::Op::Index;
+    return Left;
+  }
+
+  Walk.tracker<Statuses>().markRead(Walk, Left);
+  Walk.tracker<Statuses>().markRead(Walk, Right);
+  auto How = static_cast<Arithmetic>(Step.Detail);
+  if (Left.IsUndefined || Right.IsUndefined)
+    return Walk.Table.fresh(false, !isComparison(How));
+  if (Step.IsFloating)
+    return computeFloating(Walk, How, Left, Right);
+  if (isComparison(How))
+    return {compare(Walk, How, Left, Right)};
+
+  Value Result{.HasSizeOf = Left.HasSizeOf || Right.HasSizeOf,
+               .IsComputed = true};
+  if (Left.Base != 0 || Right.Base != 0) {
+    const Value &Address = Left.Base != 0 ? Left : Right;
+    bool IsOffset =
+        (How == Arithmetic::Add && (Left.Base == 0 || Right.Base == 0)) ||
+        (How == Arithmetic::Subtract && Right.Base == 0);
+    bool IsAligned = How == Arithmetic::And && Right.Number.Constant < 0;
+    if (IsOffset || IsAligned) {
+      Result.Base = Address.Base;
+      Result.IsDeviceAlias = Address.IsDeviceAlias;
+    }
+    if (How == Arithmetic::Or || How == Arithmetic::Xor ||
+        How == Arithmetic::ShiftLeft)
+      Walk.memory().escape(Address.Base);
+    if (!IsOffset &&
+        !(How == Arithmetic::Subtract && Left.Base == Right.Base)) {
+      Result.Number = Walk.Table.fresh(false, true).Number;
+      return Result;
+    }
+  }
+  bool IsLinear = How == Arithmetic::Add || How == Arithmetic::Subtract;
+  Result.Number =
+      IsLinear ? Walk.Table.compute(How, Left.Number, Right.Number)
+               : Walk.Table.compute(How, Walk.memory().settle(Left.Number),
+                                    Walk.memory().settle(Right.Number));
+  if (How == Arithmetic::Multiply && Left.HasSizeOf != Right.HasSizeOf) {
+    Result.Unit = Left.HasSizeOf ? Left.Unit : Right.Unit;
+    Result.UnitClass = Left.HasSizeOf ? Left.UnitClass : Right.UnitClass;
+  }
+  // Bytes divided by a size are a count again.
+  Result.HasSizeOf &= How != Arithmetic::Divide || !Right.HasSizeOf;
+  return Result;
+}
+
+Value convert(Machine &Walk) {
+  const ir::Instruction &Step = *Walk.Here.Step;
+  Value Number = Walk.evaluate(Step.A);
+  if (Step.IsFloating) {
+    const Symbol &Source = Walk.Table[Walk.Table.lone(Number.Number)];
+    auto Real = std::bit_cast<double>(Source.Left.Constant);
+    constexpr double MaxExact = 1e15;
+    if (Source.Is == Kind::Real && std::abs(Real) < MaxExact)
+      return {.Number = {static_cast<int64_t>(Real)}, .IsFromReal = true};
+    if (!Number.isConstant())
+      return {.Number =
+                  Walk.Table.opaque(FloatingDetail, Number.Number, {Step.Size}),
+              .IsComputed = true};
+    Number.IsFromReal = !Number.isZero();
+  }
+  if (Number.isConstant() && Step.Size > 0 && Step.Size < 8) {
+    unsigned Bits = Step.Size * 8;
+    uint64_t Low =
+        Number.Number.Constant & llvm::maskTrailingOnes<uint64_t>(Bits);
+    Number.Number.Constant = Step.IsUnsigned ? static_cast<int64_t>(Low)
+                                             : llvm::SignExtend64(Low, Bits);
+  }
+  return Number;
+}
+
+} // namespace memlint::analysis

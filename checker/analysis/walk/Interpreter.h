@@ -1,0 +1,43 @@
+// The path walk: runs one function with unknown arguments, entering its
+// callees. What a library function does is for the models to say.
+
+#ifndef MEMLINT_ANALYSIS_WALK_INTERPRETER_H
+#define MEMLINT_ANALYSIS_WALK_INTERPRETER_H
+
+#include "analysis/walk/Invocation.h"
+#include "analysis/walk/Schedule.h"
+
+namespace memlint::analysis {
+
+class Interpreter {
+public:
+  explicit Interpreter(Machine &Walk) : Walk(Walk) {}
+
+  void walkRoot();
+
+private:
+  /// False when the budget ran out.
+  bool run(const Frame &In, State &&Start, std::vector<State> &Finished);
+  Next execute(Schedule &Running);
+  Next branch(Schedule &Running);
+  Next unwind(Schedule &Running, uint32_t Target);
+  Next finish(Schedule &Running, Value Result);
+  void leave(uint32_t FirstLocal, ir::Exit How);
+
+  // In Calls.cpp.
+  Next call(Schedule &Running);
+  /// Empty when the callee ran out of budget and has to be skipped.
+  std::optional<Next> enter(Schedule &Running, const Invocation &Call);
+  const Frame &frameFor(const LinkedFunction &Callee);
+
+  Machine &Walk;
+  llvm::DenseMap<std::tuple<const Frame *, const ir::Instruction *, FunctionId>,
+                 const Frame *>
+      Frames;
+  /// The functions that this walk has called without entering them.
+  llvm::DenseSet<FunctionId> Asked;
+};
+
+} // namespace memlint::analysis
+
+#endif

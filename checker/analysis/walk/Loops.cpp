@@ -1,0 +1,126 @@
+#include "analysis/walk/Loops.h"
+
+#include "analysis/walk/Arithmetic.h"
+
+namespace memlint::analysis {
+
+using Phase = LoopRun::Phase;
+
+/// How many turns of a short loop are run one by one, by its nesting depth.
+static constexpr uint32_t MaxTurns[] = {8, 6, 3, 2};
+
+static bool isWorthAnotherTurn(Machine &Walk, LoopRun &Run) {
+  uint32_t Limit =
+      MaxTurns[std::min(Walk.Path->Loops.size(), std::size(MaxTurns)) - 1];
+  if (Walk.isOnDevice() || Run.Turns >= Limit ||
+      Walk.Path->LastActivity < Run.TurnStarted || Walk.Effort.isHalfSpent())
+    return false;
+  // The second turn shows what the first one left behind.
+  if (Run.Turns == 1)
+    return true;
+  Value Counter = Walk.evaluate(Run.Loop->Counter);
+  Value Bound = Walk.evaluate(Run.Loop->Bound);
+  Linear Distance = Walk.Table.subtract(Bound.Number, Counter.Number);
+  if (!Run.Loop->Counter || !Run.Distance || !Distance.isConstant() ||
+      Distance.Constant == *Run.Distance)
+    return true;
+  return std::abs(static_cast<double>(Distance.Constant) /
+                  (static_cast<double>(*Run.Distance) -
+                   static_cast<double>(Distance.Constant))) <=
+         Limit - Run.Turns;
+}
+
+static void widen(Machine &Walk, const ObjectMap &Before,
+                  bool CountsFromBefore) {
+  llvm::SmallVector<std::pair<SymbolId, Cell>> Counters;
+  for (const ObjectEntry &Each : Walk.Path->Objects) {
+    const Object *Old = find(Before, Each.Id);
+    if (Old == Each.Shared.get() ||
+        (!Old && (regionOf(Each.Id) == Region::Local ||
+                  Walk.memory().isAllocation(Each.Id))))
+      continue;
+    for (Cell Now : Each.Shared->Holds.Cells) {
+      if (Now.Is != Cell::Kind::Scalar || !Now.Held.IsComputed)
+        continue;
+      Value Then = (Old ? Old->Holds : Walk.memory().untouched(Each.Id))
+                       .read(Walk.Table, Now.Offset, Now.Size, Now.isPointer());
+      if (Then == Now.Held || Then.IsUndefined || Then.Base != Now.Held.Base)
+        continue;
+      // A counter keeps moving the way it went, and a pointer keeps its stride.
+      Linear Change = Walk.Table.subtract(Now.Held.Number, Then.Number);
+      Range Moves = Walk.Path->Known.range(Walk.Table, Change);
+      int64_t Stride =
+          Now.isPointer()
+              ? std::abs(Change.isConstant()
+                             ? Change.Constant
+                             : Walk.Table.normalize(Change.Terms).second)
+              : 1;
+      bool IsMonotonic = Moves.Low >= 0 || Moves.High <= 0;
+      Linear Further = Walk.Table.number(Walk.Table.add(
+          {.IsGuess = true, .Bounds = IsMonotonic ? Range::from(0) : Range()}));
+      Linear Start = CountsFromBefore ? Then.Number : Now.Held.Number;
+      Now.Held.Number =
+          Walk.Table.add(IsMonotonic || Now.isPointer() ? Start : Linear(),
+                         Further, Moves.High <= 0 ? -Stride : Stride);
+      Counters.emplace_back(Each.Id, Now);
+    }
+  }
+  for (const auto &[Id, Counter] : Counters)
+    Walk.memory().edit(Id).Holds.write(Counter);
+}
+
+Next testLoop(Machine &Walk, Schedule &Running) {
+  const ir::Instruction &Step = *Walk.Here.Step;
+  const ir::Loop &Loop = Walk.Here.function().Loops[Step.Extra];
+  Linear Tested = truthOf(Walk, Walk.evaluate(Step.A));
+  std::optional<bool> Again = Walk.Path->Known.truth(Walk.Table, Tested);
+  if (Again == false)
+    return Running.goTo(Step.Other);
+  if (Walk.Path->Loops.empty() || Walk.Path->Loops.back().Loop != &Loop ||
+      Walk.Path->Loops.back().In != Running.In)
+    Walk.Path->Loops.push_back(
+        {.In = Running.In, .Loop = &Loop, .Started = Walk.now()});
+  LoopRun &Run = Walk.Path->Loops.back();
+
+  if (Run.Stage == Phase::General) {
+    if (!Again) {
+      std::shared_ptr<const ObjectMap> AtStart = Run.AtLastTest;
+      if (!Walk.assume(Tested, false))
+        return Ended;
+      // Two turns were walked, but the loop may have run for fewer.
+      if (AtStart)
+        widen(Walk, *AtStart, true);
+      return Running.goTo(Step.Other);
+    }
+    if (Step.A.Is != ir::Operand::Kind::Constant) {
+      Walk.Path->Loops.pop_back();
+      ++Walk.Path->Guesses;
+      Running.stall(Step.Other);
+    }
+    return Ended;
+  }
+  if (Run.Stage == Phase::Unrolling && Run.Turns != 0 &&
+      (!Again || !isWorthAnotherTurn(Walk, Run))) {
+    Run.Stage = Phase::Widened;
+    widen(Walk, *Run.AtLastTest, false);
+    if (Again)
+      Run.AtLastTest.reset();
+    return Running.goTo(Loop.Condition);
+  }
+
+  if (Run.Stage == Phase::Widened) {
+    Run.Stage = Phase::General;
+  } else {
+    Linear Distance = Walk.Table.subtract(Walk.evaluate(Loop.Bound).Number,
+                                          Walk.evaluate(Loop.Counter).Number);
+    Run.Distance =
+        Distance.isConstant() ? std::optional(Distance.Constant) : std::nullopt;
+    Run.AtLastTest = std::make_shared<const ObjectMap>(Walk.Path->Objects);
+    Walk.Effort.spend(Walk.Path->Objects.size() / 16);
+  }
+  ++Run.Turns;
+  Run.TurnStarted = Walk.now();
+  return Walk.assume(Tested, true) ? Running.goTo(Step.Target) : Ended;
+}
+
+} // namespace memlint::analysis
