@@ -1,6 +1,7 @@
 """Configures lit. Run `tests/run`, or `lit build/tests/<folder or file>`."""
 
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -64,6 +65,7 @@ if nvcc := shutil.which("nvcc", path=search_path):
     for feature, header in (("toolkit", "cuda_runtime_api.h"), ("cublas", "cublas_api.h")):
         if (headers / header).exists():
             config.available_features.add(feature)
+config.available_features.add("-".join(platform.libc_ver()))
 if (source / ".git").exists():
     config.available_features.add("git-checkout")
 if subprocess.run("unshare --mount true", shell=True, capture_output=True).returncode == 0:
