@@ -3,6 +3,8 @@
 
 #include "llvm/Support/Process.h"
 
+#include <csignal>
+
 using namespace memlint;
 
 static void chooseColor(llvm::raw_fd_ostream &Stream,
@@ -16,7 +18,17 @@ static int fail(const llvm::Twine &Message) {
   return static_cast<int>(cli::ExitCode::Trouble);
 }
 
+/// Under `ulimit -f`, a write that is too large then fails as on a full disk.
+/// Ignoring the signal would not last: LLVM installs a handler for it.
+static void blockFileSizeSignal() {
+  sigset_t Signals;
+  sigemptyset(&Signals);
+  sigaddset(&Signals, SIGXFSZ);
+  sigprocmask(SIG_BLOCK, &Signals, nullptr);
+}
+
 int main(int Count, const char **Arguments) {
+  blockFileSizeSignal();
   chooseColor(llvm::errs(), std::nullopt);
   std::optional<cli::Options> Given =
       cli::parseOptions({Arguments, Arguments + Count});

@@ -1,16 +1,18 @@
 #include "compile/workers/Pool.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Signals.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
 
+#include <array>
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
-#include <map>
 #include <new>
-#include <sys/mman.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -66,24 +68,91 @@ static Problem describeDeath(int WaitStatus, const Limits &Allowed) {
   if (Signal == SIGKILL)
     return {.Cause = "the parser was killed, perhaps for lack of memory",
             .Remedy = "lower -j"};
+  if (Signal == SIGXCPU)
+    return {.Cause = "parsing took more processor time than the shell allows",
+            .Remedy = "raise 'ulimit -t'"};
   std::string How =
       Signal ? strsignal(Signal)
              : "exit status " + std::to_string(WEXITSTATUS(WaitStatus));
-  return {.Cause = "the parser crashed (" + How +
-                   "), which code nested thousands of levels deep can cause",
-          .Remedy = "leave the file out with --exclude"};
+  Problem Crash{.Cause = "the parser crashed (" + How + ")",
+                .Remedy = "leave the file out with --exclude"};
+  if (Signal == SIGSEGV)
+    Crash.Cause += ", which code nested thousands of levels deep can cause";
+  return Crash;
 }
 
-static TaskOutcome collect(int Output, int WaitStatus, const Limits &Allowed) {
+namespace {
+
+struct Worker {
+  size_t Task;
+  pid_t Process;
+  /// A pipe needs no disk, and no limit on the size of files applies to it.
+  int Pipe;
+  llvm::SmallVector<char, 0> Output;
+};
+
+} // namespace
+
+static llvm::Expected<Worker>
+start(size_t Task, const Limits &Allowed,
+      llvm::function_ref<void(size_t, llvm::raw_ostream &)> Work) {
+  std::array<int, 2> Ends{};
+  if (pipe2(Ends.data(), O_CLOEXEC) != 0)
+    return llvm::errorCodeToError(llvm::errnoAsErrorCode());
+  auto [ReadEnd, WriteEnd] = Ends;
+  fcntl(WriteEnd, F_SETPIPE_SZ, static_cast<int>(MiB));
+  pid_t Parent = getpid();
+  pid_t Child = fork();
+  if (Child == 0) {
+    becomeWorker(Allowed, Parent);
+    llvm::raw_fd_ostream Out(WriteEnd, /*shouldClose=*/false);
+    Work(Task, Out);
+    Out.flush();
+    _exit(Out.has_error());
+  }
+  std::error_code Failure = llvm::errnoAsErrorCode();
+  close(WriteEnd);
+  if (Child > 0)
+    return Worker{Task, Child, ReadEnd};
+  close(ReadEnd);
+  return llvm::errorCodeToError(Failure);
+}
+
+/// Reads what the workers write until one of them has ended, and takes it out.
+static Worker awaitEnd(std::vector<Worker> &Running) {
+  std::vector<pollfd> Pipes;
+  Pipes.reserve(Running.size());
+  for (const Worker &Each : Running)
+    Pipes.push_back({Each.Pipe, POLLIN, 0});
+  while (true) {
+    if (poll(Pipes.data(), Pipes.size(), -1) <= 0)
+      continue;
+    for (auto [Place, Pipe] : llvm::enumerate(Pipes)) {
+      if (!Pipe.revents)
+        continue;
+      llvm::SmallVector<char, 0> &Output = Running[Place].Output;
+      size_t Before = Output.size();
+      Output.resize_for_overwrite(Before + MiB);
+      ssize_t Count = llvm::sys::RetryAfterSignal(-1, read, Pipe.fd,
+                                                  Output.data() + Before, MiB);
+      Output.truncate(Before + std::max<ssize_t>(Count, 0));
+      if (Count > 0)
+        continue;
+      Worker Ended = std::move(Running[Place]);
+      Running.erase(Running.begin() + Place);
+      return Ended;
+    }
+  }
+}
+
+static TaskOutcome collect(Worker &Ended, const Limits &Allowed) {
+  close(Ended.Pipe);
+  int WaitStatus = 0;
+  llvm::sys::RetryAfterSignal(-1, waitpid, Ended.Process, &WaitStatus, 0);
   if (WaitStatus != 0)
     return {.Failure = describeDeath(WaitStatus, Allowed)};
-  auto Buffer = llvm::MemoryBuffer::getOpenFile(
-      Output, "worker", lseek(Output, 0, SEEK_END),
-      /*RequiresNullTerminator=*/false);
-  if (!Buffer)
-    return {.Failure = {.Cause = "cannot read the parser's result: " +
-                                 Buffer.getError().message()}};
-  return {SharedBytes::of(std::move(*Buffer))};
+  return {SharedBytes::of(std::make_unique<llvm::SmallVectorMemoryBuffer>(
+      std::move(Ended.Output), /*RequiresNullTerminator=*/false))};
 }
 
 void Pool::run(size_t Count,
@@ -100,32 +169,18 @@ void Pool::run(size_t Count,
     return;
   }
 
-  struct Worker {
-    size_t Task;
-    /// A file in memory: it never blocks the writer, and needs no disk.
-    int Output;
-  };
-  std::map<pid_t, Worker> Running;
+  std::vector<Worker> Running;
   // Were the signal ignored, no exit status would be kept.
   signal(SIGCHLD, SIG_DFL);
-  pid_t Parent = getpid();
   for (size_t Next = 0; Next < Count || !Running.empty();) {
     if (Next < Count && Running.size() < Workers) {
-      int Output = memfd_create("cuda-memlint", MFD_CLOEXEC);
-      pid_t Child = Output < 0 ? -1 : fork();
-      if (Child == 0) {
-        becomeWorker(Allowed, Parent);
-        llvm::raw_fd_ostream Out(Output, /*shouldClose=*/false);
-        Work(Next, Out);
-        Out.flush();
-        _exit(Out.has_error());
-      }
-      if (Child > 0) {
-        Running[Child] = {Next++, Output};
+      llvm::Expected<Worker> Started = start(Next, Allowed, Work);
+      if (Started) {
+        Running.push_back(std::move(*Started));
+        ++Next;
         continue;
       }
-      std::string Reason = llvm::sys::StrError();
-      close(Output);
+      std::string Reason = llvm::toString(Started.takeError());
       // With workers running, there may be room once one of them ends.
       if (Running.empty()) {
         Finish(Next++,
@@ -133,14 +188,8 @@ void Pool::run(size_t Count,
         continue;
       }
     }
-    int WaitStatus = 0;
-    auto Ended = Running.find(waitpid(-1, &WaitStatus, 0));
-    if (Ended == Running.end())
-      continue;
-    auto [Task, Output] = Ended->second;
-    Running.erase(Ended);
-    Finish(Task, collect(Output, WaitStatus, Allowed));
-    close(Output);
+    Worker Ended = awaitEnd(Running);
+    Finish(Ended.Task, collect(Ended, Allowed));
   }
 }
 
