@@ -1,4 +1,5 @@
-// Lets plain text searches see only a source's code.
+// Lets plain text searches see only a source's code, as Clang's raw lexer
+// tells it from comments and literals.
 
 #ifndef MEMLINT_COMPILE_TEXT_MASKING_H
 #define MEMLINT_COMPILE_TEXT_MASKING_H
@@ -14,8 +15,9 @@ namespace memlint::compile {
 /// stay, and so does every offset.
 std::string maskCommentsAndLiterals(llvm::StringRef Source);
 
-/// Calls Visit with each identifier or keyword of Masked, as a slice of it.
-void forEachWord(llvm::StringRef Masked,
+/// Calls Visit with each identifier or keyword of Source, as a slice of its
+/// mask.
+void forEachWord(llvm::StringRef Source, llvm::StringRef Masked,
                  llvm::function_ref<void(llvm::StringRef Word)> Visit);
 
 /// What follows Word, a slice of Masked, after any white space.

@@ -89,6 +89,7 @@ static void readDirectives(StringRef Source, StringRef Masked,
       if (auto Read = readInclude(Spelled.take_back(Rest.size()))) {
         Read->IsConditional = Conditions > 0;
         Result.UsesCuda |= isCudaHeader(Read->Name);
+        Result.UsesHip |= Read->Name.starts_with("hip/");
         Result.LeadingIncludes += Number == Result.LeadingIncludes;
         Result.Includes.push_back(std::move(*Read));
       }
@@ -100,7 +101,7 @@ Outline outlineOf(StringRef Source) {
   Outline Result;
   std::string Masked = maskCommentsAndLiterals(Source);
   readDirectives(Source, Masked, Result);
-  forEachWord(Masked, [&](StringRef Word) {
+  forEachWord(Source, Masked, [&](StringRef Word) {
     if (isCudaName(Word))
       Result.UsesCuda = true;
     else if (Word == "__global__" || Word == "threadIdx")
@@ -109,6 +110,8 @@ Outline outlineOf(StringRef Source) {
       Result.HasConstantMemory = true;
     else if (Word == "__CUDA_ARCH__")
       Result.TestsArchitecture = true;
+    else if (Word == "__GNUC__" || Word == "__GNUC_PREREQ")
+      Result.TestsGcc = true;
     else if (Word == "main")
       Result.DefinesMain |= startsDefinition(textAfter(Masked, Word));
     else if (Word == "texture" || Word == "surface")
@@ -127,7 +130,7 @@ Outline outlineOf(StringRef Source) {
 NameUses namesIn(StringRef Source) {
   NameUses Result;
   std::string Masked = maskCommentsAndLiterals(Source);
-  forEachWord(Masked, [&](StringRef Word) {
+  forEachWord(Source, Masked, [&](StringRef Word) {
     Result.Mentioned.insert(Word);
     if (startsDefinition(textAfter(Masked, Word)))
       Result.Defined.insert(Word);

@@ -24,14 +24,19 @@ struct Outline {
   /// How many of Includes come before any other directive or code.
   size_t LeadingIncludes = 0;
   bool UsesCuda = false;
+  bool UsesHip = false;
   bool HasDeviceCode = false;
   bool DefinesMain = false;
   bool HasConstantMemory = false;
   bool HasTextureReferences = false;
   bool TestsArchitecture = false;
+  bool TestsGcc = false;
   bool UsesCxx20 = false;
   /// It sets a macro that changes the C++ library or the toolkit's.
   bool ConfiguresLibraries = false;
+  /// There was no text to go by, so nothing above can be ruled out.
+  bool IsUnreadable = false;
+  bool IsTooLarge = false;
 };
 
 Outline outlineOf(llvm::StringRef Source);

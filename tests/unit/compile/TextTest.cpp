@@ -1,10 +1,17 @@
 #include "compile/text/Expressions.h"
+#include "compile/text/Masking.h"
 #include "compile/text/Outline.h"
 
 #include <gtest/gtest.h>
 
 namespace memlint::compile {
 namespace {
+
+TEST(Masking, LeavesOnlyCode) {
+  EXPECT_EQ(maskCommentsAndLiterals("1'0 'a' R\"x(\")x\"_s; /\\\n/ b\nc"),
+            "1'0 ' ' R\"     \"_s;       \nc");
+  EXPECT_EQ(maskCommentsAndLiterals("#error don't\nx"), "#error don' \nx");
+}
 
 TEST(Outline, CountsIncludesUpToTheFirstOtherLine) {
   Outline Shown = outlineOf("\xef\xbb\xbf/* #include <no> */\r\n"
