@@ -3,6 +3,7 @@
 #include "report/Paths.h"
 #include "report/Span.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace memlint::report {
@@ -26,15 +27,26 @@ static std::string property(llvm::StringRef Text) {
 
 static constexpr llvm::StringLiteral NewLine = "%0A";
 
-static void annotate(const Finding &Found, llvm::StringRef Root,
-                     SourceFiles &Sources, llvm::raw_ostream &Out) {
+/// Of each level, GitHub shows this many annotations for a step. The others
+/// appear only in the log, which leaves out their properties.
+static constexpr size_t MaxAnnotations = 10;
+
+static void annotate(const Finding &Found, bool IsOnlyLogged,
+                     llvm::StringRef Root, SourceFiles &Sources,
+                     llvm::raw_ostream &Out) {
   Span Range = characterSpan(Found.Where, Sources);
-  Out << "::warning file=" << property(shortenedPath(Found.Where.File, Root))
-      << ",line=" << Range.Begin.Line << ",endLine=" << Range.End.Line;
+  std::string Path = shortenedPath(Found.Where.File, Root);
+  Out << "::warning file=" << property(Path) << ",line=" << Range.Begin.Line
+      << ",endLine=" << Range.End.Line;
   // GitHub takes columns only for an annotation on one line.
   if (Range.Begin.Line == Range.End.Line)
     Out << ",col=" << Range.Begin.Column << ",endColumn=" << Range.End.Column;
-  Out << ",title=" << property(Found.Check) << "::" << body(Found.Message);
+  Out << ",title=" << property(Found.Check) << "::";
+  if (IsOnlyLogged)
+    Out << body(Path) << ':' << Range.Begin.Line << ':' << Range.Begin.Column
+        << ": " << body(Found.Message) << " [" << body(Found.Check) << ']';
+  else
+    Out << body(Found.Message);
   for (const Note &Remark : Found.Notes)
     Out << NewLine << body(shortenedPath(Remark.Where.File, Root)) << ':'
         << byteSpan(Remark.Where, Sources).Begin.Line
@@ -57,10 +69,15 @@ static void annotate(const Problem &Trouble, llvm::StringRef Root,
 
 void printGitHub(const Report &Run, SourceFiles &Sources,
                  llvm::raw_ostream &Out) {
-  for (const Finding &Found : Run.Findings)
-    annotate(Found, Run.Root, Sources, Out);
+  for (auto [Index, Found] : llvm::enumerate(Run.Findings))
+    annotate(Found, Index >= MaxAnnotations, Run.Root, Sources, Out);
+  // The log has these with their places anyway, from stderr.
   for (const Problem &Trouble : Run.Problems)
     annotate(Trouble, Run.Root, Out);
+  if (Run.Findings.size() > MaxAnnotations)
+    Out << "::notice title=cuda-memlint::" << MaxAnnotations << " of "
+        << Run.Findings.size()
+        << " findings are annotated; the log of this step has them all\n";
 }
 
 } // namespace memlint::report
