@@ -1,7 +1,6 @@
 #include "report/Span.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/JSON.h"
 
 namespace memlint::report {
 
@@ -19,7 +18,7 @@ static LineColumn characterPosition(const SourceFile &File, size_t Offset) {
     Before.consume_front("\xef\xbb\xbf");
   Position.Column = Before.size() + 1;
   // Any other encoding is taken to have one byte for each character.
-  if (llvm::json::isUTF8(Before))
+  if (File.isUtf8())
     Position.Column -= llvm::count_if(
         Before.bytes(), [](uint8_t Byte) { return (Byte & 0xc0) == 0x80; });
   return Position;

@@ -3,6 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace memlint {
@@ -19,31 +20,22 @@ llvm::Expected<SourceFile> SourceFile::read(llvm::StringRef Path) {
 
 llvm::Expected<SourceFile> SourceFile::fromBytes(llvm::StringRef Bytes) {
   SourceFile File;
-  File.HasUtf16Mark =
-      Bytes.starts_with("\xff\xfe") || Bytes.starts_with("\xfe\xff");
-  // Without a mark, UTF-16 shows in the zero halves of its first two letters.
-  auto ZerosAt = [&](size_t First) {
-    return Bytes.size() >= 4 && !Bytes[First] && !Bytes[First + 2] &&
-           Bytes[1 - First];
-  };
-  if (Bytes.starts_with("\xff\xfe") || ZerosAt(1))
-    File.Saved = Encoding::Utf16Little;
-  else if (Bytes.starts_with("\xfe\xff") || ZerosAt(0))
-    File.Saved = Encoding::Utf16Big;
-
-  if (File.isTranscoded()) {
-    size_t High = File.Saved == Encoding::Utf16Big ? 0 : 1;
-    llvm::SmallVector<llvm::UTF16> Units;
-    for (size_t At = File.HasUtf16Mark ? 2 : 0; At + 1 < Bytes.size(); At += 2)
-      Units.push_back(static_cast<uint8_t>(Bytes[At + High]) << 8 |
-                      static_cast<uint8_t>(Bytes[At + 1 - High]));
-    if (Bytes.size() % 2 != 0 ||
-        !llvm::convertUTF16ToUTF8String(Units, File.Text))
+  llvm::ArrayRef<char> Raw(Bytes.data(), Bytes.size());
+  if (llvm::hasUTF16ByteOrderMark(Raw)) {
+    File.Saved =
+        Bytes.front() == '\xff' ? Encoding::Utf16Little : Encoding::Utf16Big;
+    if (!llvm::convertUTF16ToUTF8String(Raw, File.Text))
       return llvm::createStringError(
           "the file starts as UTF-16 but is not valid UTF-16");
   } else {
+    File.Saved = llvm::json::isUTF8(Bytes) ? Encoding::Utf8 : Encoding::Bytes;
     File.Text = Bytes.str();
   }
+  // Clang skips zero bytes, and would read such a file letter by letter.
+  if (File.text().take_front(2).contains('\0'))
+    return llvm::createStringError(
+        "the file starts with a zero byte, as UTF-32 does, or UTF-16 without "
+        "a byte order mark; save it as UTF-8");
 
   File.LineStarts.push_back(0);
   const std::string &Text = File.Text;
@@ -59,8 +51,7 @@ llvm::Expected<std::string> SourceFile::encode(llvm::StringRef Edited) const {
   llvm::SmallVector<llvm::UTF16> Units;
   if (!llvm::convertUTF8ToUTF16String(Edited, Units))
     return llvm::createStringError("the edited text cannot be saved as UTF-16");
-  if (HasUtf16Mark)
-    Units.insert(Units.begin(), UNI_UTF16_BYTE_ORDER_MARK_NATIVE);
+  Units.insert(Units.begin(), UNI_UTF16_BYTE_ORDER_MARK_NATIVE);
   std::string Bytes;
   unsigned FirstShift = Saved == Encoding::Utf16Big ? 8 : 0;
   for (llvm::UTF16 Unit : Units) {

@@ -30,7 +30,11 @@ public:
   llvm::StringRef text() const { return Text; }
   /// Turns an edited text() back into the file's encoding.
   llvm::Expected<std::string> encode(llvm::StringRef Edited) const;
-  bool isTranscoded() const { return Saved != Encoding::Bytes; }
+  bool isTranscoded() const {
+    return Saved == Encoding::Utf16Little || Saved == Encoding::Utf16Big;
+  }
+  /// Whether all of text() is UTF-8.
+  bool isUtf8() const { return Saved != Encoding::Bytes; }
 
   LineColumn position(size_t Offset) const;
   size_t lineStart(size_t Offset) const;
@@ -40,12 +44,11 @@ public:
   llvm::StringRef lineEnding(size_t Offset) const;
 
 private:
-  enum class Encoding : uint8_t { Bytes, Utf16Little, Utf16Big };
+  enum class Encoding : uint8_t { Bytes, Utf8, Utf16Little, Utf16Big };
 
   std::string Text;
   std::vector<size_t> LineStarts;
   Encoding Saved = Encoding::Bytes;
-  bool HasUtf16Mark = false;
 };
 
 /// Reads each file once. Safe to share between threads.

@@ -78,6 +78,11 @@ TEST_F(FormatsTest, SarifCountsCharactersAndEscapes) {
   EXPECT_THAT(Sarif, HasSubstr(R"({{0}} t\\[i\\](x))"));
 }
 
+TEST_F(FormatsTest, OneEncodingHoldsForTheWholeFile) {
+  report("a.cu", "/*\xc3\xa9*/g(); // \xe9", "bad");
+  EXPECT_THAT(printed(printSarif), HasSubstr(R"("startColumn": 7)"));
+}
+
 TEST_F(FormatsTest, FixThatIsNotUtf8IsLeftOut) {
   report("a.cu", "g();", "bad");
   Found.Repair.Edits = {{Found.Where, "h(/*\xe9*/)"}};
