@@ -5,7 +5,7 @@
   description: Find memory bugs in CUDA code
   entry: cuda-memlint --skip-non-cuda
   language: python
-  files: (?i)\.(cu|cuh|c|cc|cpp|cxx|h|hh|hpp|hxx)$
+  files: (?i)\.(cu|cuh|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inl|ipp|tpp|inc|hip)$
   require_serial: true
 
 - id: cuda-memlint-fix
@@ -13,5 +13,5 @@
   description: Find memory bugs in CUDA code, and apply the safe fixes
   entry: cuda-memlint --skip-non-cuda --fix
   language: python
-  files: (?i)\.(cu|cuh|c|cc|cpp|cxx|h|hh|hpp|hxx)$
+  files: (?i)\.(cu|cuh|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inl|ipp|tpp|inc|hip)$
   require_serial: true

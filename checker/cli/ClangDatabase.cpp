@@ -63,7 +63,7 @@ toJson(llvm::ArrayRef<compile::ClangCommand> Commands) {
 llvm::Expected<size_t> exportCompileCommands(const compile::Request &Wanted,
                                              llvm::StringRef Folder) {
   std::string Path = (Folder + "/compile_commands.json").str();
-  std::string Headers = report::canonicalPath((Folder + HeaderFolder).str());
+  std::string Headers = canonicalPath((Folder + HeaderFolder).str());
   if (fs::exists(Path) && !fs::exists(Headers))
     return llvm::createStringError(
         Path + ": not overwritten: another tool wrote it; name a new folder");

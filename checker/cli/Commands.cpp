@@ -6,7 +6,8 @@
 #include "cli/Summary.h"
 #include "ir/Printer.h"
 #include "report/Escaping.h"
-#include "report/Paths.h"
+#include "source/Git.h"
+#include "source/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -21,7 +22,6 @@ using llvm::outs;
 
 static lint::Request requestFor(const Options &Given) {
   return {.Inputs = Given.Inputs,
-          .SkipsNonCuda = Given.SkipsNonCuda,
           .Config = Given.Config,
           .Baseline = Given.Baseline,
           .ChangedSince = Given.ChangedSince,
@@ -41,7 +41,7 @@ static std::string displayRoot(const Options &Given) {
   bool HasAbsolute = llvm::any_of(Given.Inputs.Paths, [](llvm::StringRef Path) {
     return Path.starts_with("/");
   });
-  return HasAbsolute ? "" : report::canonicalPath(".");
+  return HasAbsolute ? "" : canonicalPath(".");
 }
 
 /// Returns whether any of them fails the run.
@@ -137,14 +137,28 @@ static llvm::Expected<ExitCode> writeBaseline(const Options &Given) {
   return Failed ? ExitCode::Trouble : ExitCode::Clean;
 }
 
+/// Review tools want paths from the top of the checkout. One that was unpacked
+/// without git is known only by the run that starts there.
+static std::string checkoutOf(const std::string &ProjectRoot) {
+  std::string Here = canonicalPath(".");
+  bool StartsAbove = Here != "/" && isWithin(ProjectRoot, Here);
+  return StartsAbove && enclosingRepository(ProjectRoot).empty() ? Here
+                                                                 : ProjectRoot;
+}
+
 static void printFindings(const Pass &Current, const Options &Given) {
   if (Given.PrintsDiff)
     return printPatch(Current, Given.WithSuggestions, outs());
   std::vector<report::Rule> Rules = describeChecks();
-  report::Report Run{
-      Current.Findings,     Current.Problems, Rules,
-      Current.Files,        toolVersion(),    Current.Compiled.ProjectRoot,
-      Given.WithSuggestions};
+  std::string Root = checkoutOf(Current.Compiled.ProjectRoot);
+  report::Report Run{.Findings = Current.Findings,
+                     .Problems = Current.Problems,
+                     .Rules = Rules,
+                     .Files = Current.Files,
+                     .Version = toolVersion(),
+                     .Root = Root,
+                     .WithSuggestions = Given.WithSuggestions,
+                     .ProjectRoot = Current.Compiled.ProjectRoot};
   switch (Given.Output) {
   case Format::Text:
     return report::printText(Current.Findings, displayRoot(Given),

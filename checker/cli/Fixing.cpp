@@ -200,7 +200,7 @@ FixTally applyFixes(const Pass &First, Linter &Again, bool WithSuggestions) {
 
 void printPatch(const Pass &Current, bool WithSuggestions,
                 llvm::raw_ostream &Out) {
-  std::string Here = report::canonicalPath(".");
+  std::string Here = canonicalPath(".");
   report::FixPlan Plan =
       plan(Current, WithSuggestions, [](const Fix &) { return true; });
   for (const auto &[Path, Edits] : Plan.editsByFile())

@@ -1,6 +1,7 @@
 #include "cli/Options.h"
 
 #include "cli/CompileOptions.h"
+#include "compile/flags/Flags.h"
 #include "report/Formats.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -39,8 +40,10 @@ struct Flags {
       cl::desc("<file or directory>... [-- <nvcc or clang flags>]"),
       cl::cat(compileCategory())};
 
-  Switch SkipNonCuda{"skip-non-cuda", cl::cat(compileCategory()),
-                     cl::desc("Pass over named files that do not use CUDA")};
+  Switch SkipNonCuda{
+      "skip-non-cuda", cl::cat(compileCategory()),
+      cl::desc("For hooks: pass over named files that do not use CUDA,\n"
+               "and check the sources that include the named files")};
 
   cl::list<std::string> Checks{
       "checks", cl::value_desc("globs"), cl::cat(Checking),
@@ -166,7 +169,7 @@ Options Flags::toOptions() const {
   Options Result;
   Result.Inputs = requestFromOptions();
   Result.Inputs.Paths.assign(Paths.begin(), Paths.end());
-  Result.SkipsNonCuda = SkipNonCuda;
+  Result.Inputs.IsForHook = SkipNonCuda;
   Result.Config = {ConfigFile, Config, llvm::join(Checks, ","),
                    IfGiven(HeaderFilter), IfGiven(ExcludeHeaderFilter)};
   Result.ListsChecks = ListChecks;
@@ -192,6 +195,16 @@ Options Flags::toOptions() const {
   return Result;
 }
 
+static void addCompilerFlags(llvm::ArrayRef<const char *> Arguments,
+                             compile::Request &Wanted) {
+  std::vector<std::string> &Words =
+      Wanted.Flags.emplace(Arguments.begin(), Arguments.end());
+  // pre-commit puts file names last, and so after any `--` in a hook's `args`.
+  if (Wanted.IsForHook ||
+      (Wanted.Paths.empty() && Wanted.BuildDirectory.empty()))
+    llvm::append_range(Wanted.Paths, compile::takeFileNames(Words));
+}
+
 std::optional<Options> parseOptions(llvm::ArrayRef<const char *> Arguments) {
   removeLibraryOptions();
   static Flags Given;
@@ -208,8 +221,7 @@ std::optional<Options> parseOptions(llvm::ArrayRef<const char *> Arguments) {
 
   Options Result = Given.toOptions();
   if (Own.size() != Arguments.size())
-    Result.Inputs.Flags.emplace(Arguments.begin() + Own.size() + 1,
-                                Arguments.end());
+    addCompilerFlags(Arguments.drop_front(Own.size() + 1), Result.Inputs);
   std::string Misuse = Given.misuse();
   if (Misuse.empty() && Result.Inputs.Paths.empty() &&
       Result.Inputs.BuildDirectory.empty() && !Result.ListsChecks &&

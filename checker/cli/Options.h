@@ -14,7 +14,6 @@ enum class Format : uint8_t { Text, Json, Sarif, GitHub };
 
 struct Options {
   compile::Request Inputs;
-  bool SkipsNonCuda = false;
   config::Overrides Config;
 
   bool ListsChecks = false;

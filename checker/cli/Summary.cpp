@@ -19,7 +19,8 @@ static std::string counted(size_t Count, llvm::StringRef One,
 static void printHidden(const HiddenCounts &Hidden, llvm::raw_ostream &Out) {
   std::vector<std::string> Parts;
   for (auto [Count, Why] :
-       {std::pair(Hidden.ByComment, " by NOLINT"),
+       {std::pair(Hidden.ByHeaderFilter, " by the header filter"),
+        std::pair(Hidden.ByComment, " by NOLINT"),
         std::pair(Hidden.ByBaseline, " by the baseline"),
         std::pair(Hidden.OnUnchangedLines, " on unchanged lines")})
     if (Count != 0)

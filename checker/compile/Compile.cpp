@@ -20,11 +20,13 @@ public:
   Run(Inputs &Sources, Scheduler &Parses) : Sources(Sources), Parses(Parses) {}
 
   void parse(llvm::ArrayRef<std::string> Paths, bool AsContext);
-  void addIncluders();
+  void parseIncluders();
+  void addWholes();
   /// Returns false when Budget was too small for all of it.
   bool addContext(size_t Budget);
   void foldFragments();
   bool hasAllCudaSources();
+  void warnOfUnreadCode();
 
   std::map<std::string, ParsedFile, std::less<>> Files;
 
@@ -53,8 +55,16 @@ bool Run::mayBeFragment(const ParsedFile &File) {
           !Sources.Project.outline(Path).DefinesMain);
 }
 
+void Run::parseIncluders() {
+  parse(Sources.Includers, /*AsContext=*/true);
+  for (const std::string &Path : Sources.Includers) {
+    Sources.explain(Path + ": read because it includes a named header");
+    Files[Path].Result.IsIncluder = true;
+  }
+}
+
 /// A file with errors may be only a part of one that was not asked for.
-void Run::addIncluders() {
+void Run::addWholes() {
   llvm::StringSet<> Included;
   for (const auto &[Path, File] : Files)
     Included.insert_range(
@@ -152,8 +162,40 @@ bool Run::hasAllCudaSources() {
   return llvm::none_of(Project.sources(), [&](StringRef Path) {
     return !Files.contains(Path) &&
            (!Sources.Commands || Sources.commandFor(Path)) &&
-           !Files.contains(resolvedPath(Path)) && Project.usesCuda(Path);
+           !Files.contains(canonicalPath(Path)) && Project.usesCuda(Path);
   });
+}
+
+void Run::warnOfUnreadCode() {
+  std::set<std::string> Unread = Sources.FolderHeaders;
+  for (const auto &[Path, File] : Files) {
+    Unread.erase(Path);
+    for (const std::string &Header :
+         llvm::concat<const std::string>(File.Included, File.IncludedForDevice))
+      Unread.erase(Header);
+    const FileResult &Result = File.Result;
+    if (Result.IsContext && Result.IsIncluder &&
+        Result.Outcome != Status::Analysed)
+      Sources.Warnings.push_back(
+          {.Path = Path,
+           .Cause = "it includes a named header, but was not fully analysed: " +
+                    Result.First.Cause,
+           .Remedy = Result.First.Remedy});
+  }
+  Sources.warnOfUnread(llvm::to_vector(Unread),
+                       "no analysed file includes this header",
+                       "name such headers, or leave them out with --exclude");
+}
+
+std::vector<std::string> FileResult::namesOf(StringRef Header) const {
+  std::vector<std::string> Names = {Header.str()};
+  for (const auto &[Folder, Spelled] : Spellings)
+    if (isWithin(Header, Folder)) {
+      llvm::SmallString<128> Name(Spelled);
+      llvm::sys::path::append(Name, Header.substr(Folder.size()).ltrim('/'));
+      Names.emplace_back(Name);
+    }
+  return Names;
 }
 
 static std::shared_ptr<Cache> openCache(const Request &Wanted,
@@ -163,7 +205,7 @@ static std::shared_ptr<Cache> openCache(const Request &Wanted,
     llvm::sys::path::append(Directory, "cuda-memlint");
   if (!Wanted.UsesCache || Directory.empty())
     return std::make_shared<Cache>();
-  auto Store = std::make_shared<Cache>(resolvedPath(Directory),
+  auto Store = std::make_shared<Cache>(canonicalPath(Directory),
                                        uint64_t{Wanted.CacheMiB} << 20);
   Sources.explain(
       (Store->isEnabled() ? "cache: " : "cannot use the cache in ") +
@@ -175,7 +217,7 @@ Expected<Compilation> compileAll(const Request &Wanted) {
   auto Resources = findClangResources();
   if (!Resources)
     return Resources.takeError();
-  auto Sources = Inputs::gather(Wanted, resolvedPath("."));
+  auto Sources = Inputs::gather(Wanted, canonicalPath("."));
   if (!Sources)
     return Sources.takeError();
   Compilation Done{.ProjectRoot = Sources->Root,
@@ -188,10 +230,12 @@ Expected<Compilation> compileAll(const Request &Wanted) {
 
   Run Current(*Sources, Parses);
   Current.parse(llvm::to_vector(Sources->Files), /*AsContext=*/false);
-  Current.addIncluders();
+  Current.parseIncluders();
+  Current.addWholes();
   Current.foldFragments();
   bool HasAllContext = false;
-  if (Wanted.MaxContextFiles && !Sources->Project.tops().empty()) {
+  if (Wanted.MaxContextFiles && !Sources->Project.tops().empty() &&
+      !Current.Files.empty()) {
     HasAllContext = Current.addContext(
         std::max<size_t>(Wanted.MaxContextFiles, Sources->Files.size()));
     Current.foldFragments();
@@ -200,6 +244,8 @@ Expected<Compilation> compileAll(const Request &Wanted) {
                         Sources->Rejected.empty() &&
                         Current.hasAllCudaSources();
 
+  Current.warnOfUnreadCode();
+  Done.Warnings = std::move(Sources->Warnings);
   for (const auto &[Path, Reason] : Sources->Rejected)
     Current.Files[Path].Result = {.Path = Path, .First = {.Cause = Reason}};
   for (auto &[Path, File] : Current.Files)
@@ -213,7 +259,7 @@ Expected<Compilation> compileAll(const Request &Wanted) {
 }
 
 Expected<std::vector<ClangCommand>> translateCommands(const Request &Wanted) {
-  std::string Current = resolvedPath(".");
+  std::string Current = canonicalPath(".");
   auto Sources = Inputs::gather(Wanted, Current);
   if (!Sources)
     return Sources.takeError();
@@ -233,8 +279,8 @@ Expected<std::vector<ClangCommand>> translateCommands(const Request &Wanted) {
 
 FileResult compileInProcess(StringRef Path, llvm::ArrayRef<std::string> Flags,
                             StringRef Directory) {
-  std::string Start = resolvedPath(Directory.empty() ? "." : Directory);
-  std::string File = resolvedPath(absolutePath(Path, Start));
+  std::string Start = canonicalPath(Directory.empty() ? "." : Directory);
+  std::string File = canonicalPath(absolutePath(Path, Start));
   auto Failed = [&](llvm::Error Why) {
     return FileResult{.Path = File,
                       .First = {.Cause = llvm::toString(std::move(Why))}};
@@ -242,7 +288,7 @@ FileResult compileInProcess(StringRef Path, llvm::ArrayRef<std::string> Flags,
   auto Resources = findClangResources();
   if (!Resources)
     return Failed(Resources.takeError());
-  Request Wanted{.Paths = {File}, .Flags = Flags.vec()};
+  Request Wanted{.Paths = {File}, .Flags = Flags.vec(), .MaxContextFiles = 0};
   auto Sources = Inputs::gather(Wanted, Start);
   if (!Sources)
     return Failed(Sources.takeError());

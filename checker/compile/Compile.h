@@ -11,6 +11,7 @@
 #define MEMLINT_COMPILE_COMPILE_H
 
 #include "ir/Unit.h"
+#include "source/MacroToken.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -44,6 +45,9 @@ struct ExtraArguments {
 struct Request {
   /// Files and directories. Empty means all of the database.
   std::vector<std::string> Paths;
+  /// Paths are the files of a commit. Those that do not use CUDA are passed
+  /// over, and the sources that include any of them count as named.
+  bool IsForHook = false;
   /// The flags after `--`. With them, no database is looked for.
   std::optional<std::vector<std::string>> Flags;
   /// A database or its folder. When empty, the usual folders are tried.
@@ -75,7 +79,7 @@ struct Request {
 
 enum class Status : uint8_t { Analysed, Partly, Failed };
 
-/// The first reason why a file was not analysed in full.
+/// A reason why code was not analysed in full.
 struct Problem {
   /// Absolute, or empty when the cause has no place in a source.
   std::string Path;
@@ -102,15 +106,27 @@ struct FileResult {
   std::string ContentHash;
   /// The build targets that the database puts the file in.
   std::vector<std::string> Targets;
+  std::vector<MacroToken> MacroTokens;
+  /// The folders where headers are found, each as its canonical path and as
+  /// the file's command spells it.
+  std::vector<std::pair<std::string, std::string>> Spellings;
   /// Nobody asked for this file: it only informs the analysis of the others,
   /// and its problems are neither shown nor counted.
   bool IsContext = false;
+  /// It includes a header that was asked for, so its code is analysed even as
+  /// context.
+  bool IsIncluder = false;
   bool WasCached = false;
+
+  /// The header's path, and the names under which a compiler would find it.
+  std::vector<std::string> namesOf(llvm::StringRef Header) const;
 };
 
 struct Compilation {
   /// Sorted by path, each once. A path that does not exist is a Failed entry.
   std::vector<FileResult> Files;
+  /// What was passed over or is in doubt, without failing the run.
+  std::vector<Problem> Warnings;
   /// The enclosing repository, or else the folder that holds all the inputs.
   std::string ProjectRoot;
   /// Files holds every source of the project, and not a selection.

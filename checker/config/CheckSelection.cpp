@@ -9,7 +9,7 @@ namespace memlint::config {
 
 static constexpr llvm::StringLiteral Prefix = "cuda-";
 
-static bool isOurs(llvm::StringRef Name) {
+bool isOurs(llvm::StringRef Name) {
   return Name.starts_with(Prefix) || Name.starts_with("cuda*");
 }
 

@@ -32,6 +32,9 @@ enum class GlobSource : uint8_t {
   ConfigFile
 };
 
+/// Whether a glob or an option is this tool's, and not that of another check.
+bool isOurs(llvm::StringRef Name);
+
 std::set<std::string> defaultChecks(const Catalog &Known);
 
 /// Fails for a glob that should enable a check and matches none.

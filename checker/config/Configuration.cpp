@@ -1,6 +1,7 @@
 #include "config/Configuration.h"
 
 #include "clang-tidy/ClangTidyOptions.h"
+#include "clang-tidy/GlobList.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -26,11 +27,25 @@ static llvm::Error failureIn(const llvm::Twine &Origin, llvm::Error Cause) {
                                  llvm::toString(std::move(Cause)));
 }
 
+/// Until release 17, `clang-tidy --dump-config` wrote a key that it now
+/// rejects. Spaces take its place, so that errors keep their positions.
+static std::string withoutRetiredKey(llvm::StringRef Text) {
+  static const llvm::Regex Retired(
+      "(^|[{,])([ \t]*AnalyzeTemporaryDtors[ \t]*:[ \t]*[[:alnum:]]+[ \t]*,?)",
+      llvm::Regex::Newline);
+  std::string Result = Text.str();
+  if (llvm::SmallVector<llvm::StringRef> Groups; Retired.match(Text, &Groups))
+    Result.replace(Groups[2].begin() - Text.begin(), Groups[2].size(),
+                   Groups[2].size(), ' ');
+  return Result;
+}
+
 static llvm::Expected<Layer> parseLayer(llvm::StringRef Origin,
                                         llvm::StringRef Text) {
   std::string Cause;
+  std::string Current = withoutRetiredKey(Text);
   auto Options = clang::tidy::parseConfigurationWithDiags(
-      {Text, Origin}, [&](const llvm::SMDiagnostic &Said) {
+      {Current, Origin}, [&](const llvm::SMDiagnostic &Said) {
         if (Cause.empty())
           Cause =
               (":" + llvm::Twine(Said.getLineNo()) + ":" +
@@ -113,10 +128,29 @@ static llvm::Error applyLayer(const ClangTidyOptions &Options, GlobSource From,
                    Options.ExcludeHeaderFilterRegex);
 }
 
-bool Configuration::showsHeader(llvm::StringRef Path) const {
+/// Such files were written before this tool came, and their header filters say
+/// what clang-tidy should show.
+static bool areForOtherChecks(llvm::ArrayRef<Layer> Layers) {
+  bool NamesChecks = false;
+  for (const Layer &Each : Layers) {
+    std::string Globs = Each.Options.Checks.value_or("");
+    clang::tidy::GlobList List(Globs);
+    if (llvm::any_of(List.getItems(),
+                     [](const auto &Glob) { return isOurs(Glob.Text); }) ||
+        llvm::any_of(Each.Options.CheckOptions.keys(), isOurs))
+      return false;
+    NamesChecks |= !Globs.empty();
+  }
+  return NamesChecks;
+}
+
+bool Configuration::showsHeader(llvm::ArrayRef<std::string> Names) const {
   auto Matches = [&](llvm::StringRef Pattern) {
-    return Pattern == ".*" ||
-           (!Pattern.empty() && llvm::Regex(Pattern).match(Path));
+    if (Pattern.empty() || Pattern == ".*")
+      return !Pattern.empty();
+    llvm::Regex Filter(Pattern);
+    return llvm::any_of(
+        Names, [&](llvm::StringRef Name) { return Filter.match(Name); });
   };
   return Matches(HeaderFilter) && !Matches(ExcludeHeaderFilter);
 }
@@ -126,6 +160,10 @@ ConfigurationLoader::load(llvm::StringRef Folder) const {
   auto Layers = findLayers(Folder, Given);
   if (!Layers)
     return Layers.takeError();
+  if (areForOtherChecks(*Layers))
+    for (Layer &Each : *Layers)
+      Each.Options.HeaderFilterRegex = Each.Options.ExcludeHeaderFilterRegex =
+          std::nullopt;
   Configuration Config;
   Config.Analysis.Checks = defaultChecks(Known);
   for (const Layer &Next : llvm::reverse(*Layers))

@@ -22,7 +22,8 @@ struct Configuration {
   std::vector<std::string> ExtraArgsBefore;
   std::vector<std::string> ExtraArgs;
 
-  bool showsHeader(llvm::StringRef Path) const;
+  /// A filter matches a header when it matches any of its names.
+  bool showsHeader(llvm::ArrayRef<std::string> Names) const;
 };
 
 /// What the command line puts on top of the files.

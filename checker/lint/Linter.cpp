@@ -2,9 +2,9 @@
 
 #include "compile/cache/BuildHashes.h"
 #include "compile/cache/Cache.h"
-#include "compile/project/GitIgnore.h"
-#include "compile/project/Tree.h"
+#include "lint/UnmatchedNames.h"
 #include "report/ChangedLines.h"
+#include "report/MacroNoLint.h"
 #include "report/NoLint.h"
 #include "report/Paths.h"
 
@@ -22,25 +22,13 @@ Linter::Linter(Request Wanted)
 
 llvm::Expected<const config::Configuration &> Linter::leadingConfiguration() {
   const std::vector<std::string> &Paths = Given.Inputs.Paths;
-  std::string Path = report::canonicalPath(Paths.empty() ? "." : Paths.front());
+  std::string Path = canonicalPath(Paths.empty() ? "." : Paths.front());
   return llvm::sys::fs::is_directory(Path) ? Configs.forFolder(Path)
                                            : Configs.forFile(Path);
 }
 
-static void removeNonCuda(std::vector<std::string> &Paths) {
-  std::string Here = report::canonicalPath(".");
-  std::string Repository = compile::enclosingRepository(Here);
-  compile::Tree Project({Repository.empty() ? Here : Repository});
-  llvm::erase_if(Paths, [&](const std::string &Path) {
-    return llvm::sys::fs::is_regular_file(Path) &&
-           !Project.usesCuda(report::canonicalPath(Path));
-  });
-}
-
 compile::Request Linter::request() {
   compile::Request Wanted = Given.Inputs;
-  if (Given.SkipsNonCuda)
-    removeNonCuda(Wanted.Paths);
   Wanted.ExtraFor = [this](llvm::StringRef Path) -> compile::ExtraArguments {
     auto Config = Configs.forFile(Path);
     if (Config)
@@ -71,21 +59,13 @@ static report::Problem describe(const compile::FileResult &File,
           IsPartial && AllowsPartial};
 }
 
-llvm::Expected<compile::Compilation> Linter::compileInputs() {
-  compile::Request Wanted = request();
-  // With every path skipped, an empty list would mean the whole database.
-  if (Wanted.Paths.empty() && !Given.Inputs.Paths.empty())
-    return compile::Compilation{.ProjectRoot = report::canonicalPath(".")};
-  return Given.Compile(std::move(Wanted));
-}
-
 llvm::Expected<Pass> Linter::parse() {
   Pass Current;
   Current.Started = std::chrono::system_clock::now();
-  if (llvm::Error Failure = compileInputs().moveInto(Current.Compiled))
+  if (llvm::Error Failure = Given.Compile(request()).moveInto(Current.Compiled))
     return Failure;
 
-  std::string Here = report::canonicalPath(".");
+  std::string Here = canonicalPath(".");
   for (const compile::FileResult &File : Current.Compiled.Files) {
     if (File.IsContext)
       continue;
@@ -97,6 +77,11 @@ llvm::Expected<Pass> Linter::parse() {
                                                : Current.Files.Failed);
     Current.Problems.push_back(describe(File, Here, Given.AllowsPartial));
   }
+  for (const compile::Problem &Doubt : Current.Compiled.Warnings)
+    Current.Problems.push_back({.File = Doubt.Path,
+                                .Message = Doubt.Cause,
+                                .Remedy = Doubt.Remedy,
+                                .IsAccepted = true});
   return Current;
 }
 
@@ -114,11 +99,14 @@ llvm::Error Linter::analyse(Pass &Current) {
     }
     if (File.Unit)
       Inputs.push_back({File.Unit.get(), &Config->Analysis, File.Targets,
-                        File.IsContext, File.ContentHash});
+                        File.IsContext && !File.IsIncluder, File.ContentHash});
   }
   if (!RunsAnyCheck && !Inputs.empty())
     return llvm::createStringError(
         "no check is enabled for these files; see --checks and --dump-config");
+
+  llvm::append_range(Current.Problems,
+                     warnOfUnmatchedNames(Inputs, Current.Compiled));
 
   RunOptions How;
   How.IsWholeProject = Current.Compiled.IsWholeProject;
@@ -140,7 +128,10 @@ llvm::Error Linter::analyse(Pass &Current) {
   Current.Findings = std::move(Result.Findings);
   Current.Judged = std::move(Result.Judged);
   llvm::erase_if(Current.Findings, [&](const Finding &Found) {
-    return !Current.Asked.shows(Found);
+    if (Current.Asked.shows(Found))
+      return false;
+    Current.Hidden.ByHeaderFilter += Current.Asked.isFiltered(Found.Where.File);
+    return true;
   });
   llvm::erase_if(Current.Judged.Unjudged, [&](const UnjudgedSite &Site) {
     return !Current.Asked.contains(Site.Where.File);
@@ -211,6 +202,11 @@ llvm::Expected<Pass> Linter::lint() {
   llvm::append_range(
       Current->Problems,
       report::removeSilenced(Current->Findings, *Current->Sources));
+  std::vector<MacroToken> Expanded;
+  for (const compile::FileResult &File : Current->Compiled.Files)
+    llvm::append_range(Expanded, File.MacroTokens);
+  report::removeSilencedInMacros(Current->Findings, Expanded,
+                                 *Current->Sources);
   Current->Hidden.ByComment = Unfiltered - Current->Findings.size();
   if (llvm::Error Failure = applyGates(*Current, Accepted))
     return Failure;

@@ -15,7 +15,6 @@ namespace memlint::lint {
 /// What a driver asks for.
 struct Request {
   compile::Request Inputs;
-  bool SkipsNonCuda = false;
   config::Overrides Config;
   std::string Baseline;
   std::string ChangedSince;
@@ -28,6 +27,7 @@ struct Request {
 
 /// How many findings each filter took away.
 struct HiddenCounts {
+  size_t ByHeaderFilter = 0;
   size_t ByComment = 0;
   size_t ByBaseline = 0;
   size_t OnUnchangedLines = 0;
@@ -62,7 +62,6 @@ public:
 private:
   /// What to compile, with the flags of the configuration files.
   compile::Request request();
-  llvm::Expected<compile::Compilation> compileInputs();
   llvm::Error analyse(Pass &Current);
   llvm::Error applyGates(Pass &Current,
                          const std::optional<report::Baseline> &Accepted) const;

@@ -4,10 +4,10 @@
 
 namespace memlint::lint {
 
-program::ProjectFunctions
-describeProjectFunctions(const checks::Settings &Configured,
-                         llvm::ArrayRef<const ir::Unit *> Units) {
-  using api::Effect;
+using api::Effect;
+
+llvm::StringMap<const api::Row *>
+namedFunctions(const checks::Settings &Configured) {
   static constexpr api::Row Kinds[] = {
       {"cuda-memlint.DeviceAllocators", Effect::Allocate, "",
        api::Family::Device, api::Space::Device},
@@ -24,6 +24,13 @@ describeProjectFunctions(const checks::Settings &Configured,
       if (!Name.trim().empty())
         Named[Name.trim().ltrim(':')] = &Kind;
   }
+  return Named;
+}
+
+program::ProjectFunctions
+describeProjectFunctions(const checks::Settings &Configured,
+                         llvm::ArrayRef<const ir::Unit *> Units) {
+  llvm::StringMap<const api::Row *> Named = namedFunctions(Configured);
   program::ProjectFunctions Described;
   for (const ir::Unit *Unit :
        Named.empty() ? llvm::ArrayRef<const ir::Unit *>() : Units)

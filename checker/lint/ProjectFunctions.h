@@ -8,6 +8,10 @@
 
 namespace memlint::lint {
 
+/// By qualified name. A row's Names holds the key of its option.
+llvm::StringMap<const api::Row *>
+namedFunctions(const checks::Settings &Configured);
+
 program::ProjectFunctions
 describeProjectFunctions(const checks::Settings &Configured,
                          llvm::ArrayRef<const ir::Unit *> Units);

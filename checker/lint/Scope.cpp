@@ -1,6 +1,6 @@
 #include "lint/Scope.h"
 
-#include "report/Paths.h"
+#include "source/Paths.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -9,7 +9,7 @@ namespace memlint::lint {
 Scope::Scope(const compile::Request &Wanted, bool IsWholeProject)
     : Excludes(Wanted.Excludes), IsWholeProject(IsWholeProject) {
   for (const std::string &Path : Wanted.Paths)
-    NamedPaths.push_back(report::canonicalPath(Path));
+    NamedPaths.push_back(canonicalPath(Path));
 }
 
 void Scope::add(const compile::FileResult &File,
@@ -24,8 +24,12 @@ void Scope::add(const compile::FileResult &File,
 
   auto AddHeaders = [&](const ir::Unit &Unit) {
     for (const std::string &Path : Unit.Files) {
-      if (!Config.showsHeader(Path) || compile::isExcluded(Path, Excludes))
+      if (compile::isExcluded(Path, Excludes))
         continue;
+      if (!Config.showsHeader(File.namesOf(Path))) {
+        Filtered.insert(Path);
+        continue;
+      }
       Entry &Header = Files[Path];
       if (!Header.IsNamed)
         Header.Configs.insert(&Config);
@@ -60,7 +64,7 @@ bool Scope::covers(llvm::StringRef Path, llvm::StringRef Check) const {
   // A header may have other findings through files that were not named.
   return File->second.IsNamed || IsWholeProject ||
          llvm::any_of(NamedPaths, [&](llvm::StringRef Folder) {
-           return report::shortenedPath(Path, Folder) != Path;
+           return isWithin(Path, Folder);
          });
 }
 

@@ -7,6 +7,8 @@
 #include "config/Configuration.h"
 #include "report/Finding.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace memlint::lint {
 
 class Scope {
@@ -21,6 +23,10 @@ public:
   /// As in clang-tidy, a note in a file of the scope is enough.
   bool shows(const Finding &Found) const;
   bool contains(llvm::StringRef Path) const { return Files.contains(Path); }
+  /// Whether only a header filter keeps the file out of the scope.
+  bool isFiltered(llvm::StringRef Path) const {
+    return Filtered.contains(Path) && !contains(Path);
+  }
   /// Whether the run would have found every bug of the check in the file.
   bool covers(llvm::StringRef Path, llvm::StringRef Check) const;
 
@@ -35,6 +41,7 @@ private:
   };
 
   llvm::StringMap<Entry> Files;
+  llvm::StringSet<> Filtered;
   std::vector<std::string> Excludes;
   std::vector<std::string> NamedPaths;
   bool IsWholeProject = false;

@@ -1,1 +1,1 @@
-memlint_layer(program USES api ir)
+memlint_layer(program USES api ir source)

@@ -1,5 +1,7 @@
 #include "program/Grouping.h"
 
+#include "source/Paths.h"
+
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -36,11 +38,6 @@ struct Group {
   /// The members before this one have had their needs met.
   size_t Resolved = 0;
 };
-
-bool isWithin(llvm::StringRef Folder, llvm::StringRef Outer) {
-  return Folder.consume_front(Outer) &&
-         (Folder.empty() || llvm::sys::path::is_separator(Folder.front()));
-}
 
 int sharedFolders(llvm::StringRef One, llvm::StringRef Other) {
   namespace path = llvm::sys::path;

@@ -2,50 +2,14 @@
 
 #include "report/Paths.h"
 #include "report/Span.h"
+#include "source/Git.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Program.h"
+#include "llvm/Support/Path.h"
 
 namespace memlint::report {
-
-static std::string contentsOf(llvm::StringRef Path) {
-  auto Buffer = llvm::MemoryBuffer::getFile(Path);
-  return Buffer ? (*Buffer)->getBuffer().str() : "";
-}
-
-static llvm::Expected<std::string>
-runGit(llvm::StringRef Folder, llvm::ArrayRef<llvm::StringRef> Arguments) {
-  llvm::ErrorOr<std::string> Git = llvm::sys::findProgramByName("git");
-  if (!Git)
-    return llvm::createStringError("git is not on PATH");
-  llvm::SmallString<128> Output;
-  llvm::SmallString<128> Errors;
-  std::error_code Failure =
-      llvm::sys::fs::createTemporaryFile("cuda-memlint", "out", Output);
-  if (!Failure)
-    Failure = llvm::sys::fs::createTemporaryFile("cuda-memlint", "err", Errors);
-  llvm::FileRemover RemoveOutput(Output);
-  llvm::FileRemover RemoveErrors(Errors);
-  if (Failure)
-    return llvm::createStringError("cannot create a temporary file: " +
-                                   Failure.message());
-
-  std::vector<llvm::StringRef> Command = {*Git, "-C", Folder, "-c",
-                                          "core.fsmonitor=false"};
-  llvm::append_range(Command, Arguments);
-  if (llvm::sys::ExecuteAndWait(*Git, Command, std::nullopt,
-                                {{""}, Output.str(), Errors.str()}) != 0) {
-    std::string Said = contentsOf(Errors);
-    return llvm::createStringError("git: " +
-                                   llvm::StringRef(Said).split('\n').first);
-  }
-  return contentsOf(Output);
-}
 
 /// Git writes an unusual name as a C string, and ends one with spaces in a tab.
 static std::string unquotedName(llvm::StringRef Name) {
@@ -110,30 +74,80 @@ ChangedLines ChangedLines::fromDiff(llvm::StringRef Diff,
   return Result;
 }
 
+llvm::Error ChangedLines::addWorkTree(const std::string &Root,
+                                      llvm::StringRef Commit) {
+  // Spelled out, so that the user's git configuration changes nothing.
+  auto Diff =
+      runGit(Root, {"diff", "--unified=0", "--inter-hunk-context=0",
+                    "--no-color", "--no-ext-diff", "--no-textconv", "--text",
+                    "--find-renames", "--ignore-submodules=all",
+                    "--src-prefix=a/", "--dst-prefix=b/", Commit, "--"});
+  if (!Diff)
+    return Diff.takeError();
+  ChangedLines Own = fromDiff(*Diff, Root);
+  for (auto &[Path, Changes] : Own.Hunks)
+    Hunks[Path] = std::move(Changes);
+
+  auto Others =
+      runGit(Root, {"ls-files", "-z", "--others", "--exclude-standard"});
+  if (!Others)
+    return Others.takeError();
+  for (llvm::StringRef Name : llvm::split(*Others, '\0'))
+    if (!Name.empty())
+      NewPaths.insert(Root + "/" + Name.rtrim('/').str());
+  return addSubmodules(Root, Commit);
+}
+
+/// Git can put a submodule's changes into the diff, but with none of the
+/// options that were given for it, and without its untracked files.
+llvm::Error ChangedLines::addSubmodules(const std::string &Root,
+                                        llvm::StringRef Commit) {
+  constexpr llvm::StringLiteral SubmoduleMode = "160000 ";
+  auto Index = runGit(Root, {"ls-files", "-z", "--stage"});
+  if (!Index)
+    return Index.takeError();
+  for (llvm::StringRef Entry : llvm::split(*Index, '\0')) {
+    if (!Entry.starts_with(SubmoduleMode))
+      continue;
+    llvm::StringRef Name = Entry.split('\t').second;
+    std::string Folder = Root + "/" + Name.str();
+    if (!llvm::sys::fs::exists(Folder + "/.git"))
+      continue;
+    auto Old = llvm::expectedToOptional(
+        runGit(Root, {"rev-parse", "--verify", (Commit + ":" + Name).str()}));
+    // It is new, or a shallow clone lacks the commit that it was at.
+    if (!Old ||
+        llvm::errorToBool(addWorkTree(Folder, llvm::StringRef(*Old).rtrim())))
+      NewPaths.insert(Folder);
+  }
+  return llvm::Error::success();
+}
+
 llvm::Expected<ChangedLines> ChangedLines::since(llvm::StringRef Revision,
                                                  llvm::StringRef Folder) {
   auto Top = runGit(Folder, {"rev-parse", "--show-toplevel"});
   if (!Top)
     return Top.takeError();
   std::string Root = canonicalPath(llvm::StringRef(*Top).rtrim('\n'));
-
-  // Spelled out, so that the user's git configuration changes nothing.
-  auto Diff = runGit(
-      Root, {"diff", "--unified=0", "--inter-hunk-context=0", "--no-color",
-             "--no-ext-diff", "--no-textconv", "--text", "--find-renames",
-             "--submodule=diff", "--src-prefix=a/", "--dst-prefix=b/",
-             "--merge-base", "--end-of-options", Revision, "--"});
-  if (!Diff)
-    return Diff.takeError();
-  auto Others =
-      runGit(Root, {"ls-files", "-z", "--others", "--exclude-standard"});
-  if (!Others)
-    return Others.takeError();
-
-  ChangedLines Result = fromDiff(*Diff, Root);
-  for (llvm::StringRef Name : llvm::split(*Others, '\0'))
-    Result.Untracked.insert((Root + "/" + Name).str());
+  // Of several merge bases this picks one, where `diff --merge-base` fails.
+  auto Base =
+      runGit(Root, {"merge-base", "--end-of-options", Revision, "HEAD"});
+  if (!Base)
+    return llvm::createStringError(
+        llvm::toString(Base.takeError()) +
+        "; the clone needs the revision, and its history back to where HEAD "
+        "left it");
+  ChangedLines Result;
+  if (llvm::Error Failure =
+          Result.addWorkTree(Root, llvm::StringRef(*Base).rtrim()))
+    return Failure;
   return Result;
+}
+
+bool ChangedLines::isNew(llvm::StringRef Path) const {
+  while (!Path.empty() && !NewPaths.contains(Path))
+    Path = llvm::sys::path::parent_path(Path);
+  return !Path.empty();
 }
 
 bool ChangedLines::touches(const Finding &Found, SourceFiles &Sources) const {
@@ -145,9 +159,11 @@ bool ChangedLines::touches(const Finding &Found, SourceFiles &Sources) const {
   // From the first to the last line that the finding names in each file.
   llvm::StringMap<Hunk> Reach;
   return llvm::any_of(Places, [&](const Location *Where) {
+    if (isNew(Where->File))
+      return true;
     auto InFile = Hunks.find(Where->File);
     if (InFile == Hunks.end())
-      return Untracked.contains(Where->File);
+      return false;
     Span Range = byteSpan(*Where, Sources);
     Hunk Own = {Range.Begin.Line, Range.End.Line};
     Hunk &All = Reach.try_emplace(Where->File, Own).first->second;

@@ -13,7 +13,7 @@ namespace memlint::report {
 class ChangedLines {
 public:
   /// Compares the work tree that holds Folder with the point at which it left
-  /// Revision. An untracked file has changed throughout.
+  /// Revision, submodules included. An untracked file has changed throughout.
   static llvm::Expected<ChangedLines> since(llvm::StringRef Revision,
                                             llvm::StringRef Folder);
   /// Reads a diff without context, whose paths are `b/<relative to Root>`.
@@ -31,8 +31,13 @@ private:
     bool RemovesRelease = false;
   };
 
+  llvm::Error addWorkTree(const std::string &Root, llvm::StringRef Commit);
+  llvm::Error addSubmodules(const std::string &Root, llvm::StringRef Commit);
+  bool isNew(llvm::StringRef Path) const;
+
   llvm::StringMap<std::vector<Hunk>> Hunks;
-  llvm::StringSet<> Untracked;
+  /// Files and folders with nothing to be compared with.
+  llvm::StringSet<> NewPaths;
 };
 
 } // namespace memlint::report

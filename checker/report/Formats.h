@@ -50,6 +50,9 @@ struct Report {
   llvm::StringRef Root;
   /// Whether a suggestion counts as a fix.
   bool WithSuggestions = false;
+  /// Fingerprints name files relative to this folder, so that they do not
+  /// depend on where a run starts.
+  llvm::StringRef ProjectRoot = Root;
 };
 
 /// As clang-tidy prints them. One without a check's name is a remark.

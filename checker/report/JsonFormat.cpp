@@ -91,7 +91,7 @@ void JsonPrinter::printTrouble(const Problem &Trouble) {
 
 void JsonPrinter::print() {
   std::vector<std::string> Fingerprints =
-      fingerprints(Run.Findings, Run.Root, Sources);
+      fingerprints(Run.Findings, Run.ProjectRoot, Sources);
   Json.object([&] {
     Json.attribute("version", FormatVersion);
     Json.attribute("toolVersion", Run.Version);

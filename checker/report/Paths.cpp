@@ -6,13 +6,6 @@ namespace memlint::report {
 
 namespace fs = std::filesystem;
 
-std::string canonicalPath(llvm::StringRef Path) {
-  std::error_code Failure;
-  fs::path Absolute = fs::absolute(Path.str(), Failure);
-  fs::path Resolved = fs::weakly_canonical(Absolute, Failure);
-  return Failure ? Absolute.lexically_normal() : Resolved;
-}
-
 std::string relativePath(llvm::StringRef Path, llvm::StringRef Folder) {
   return fs::path(Path.str()).lexically_relative(Folder.str());
 }

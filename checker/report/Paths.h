@@ -3,14 +3,9 @@
 #ifndef MEMLINT_REPORT_PATHS_H
 #define MEMLINT_REPORT_PATHS_H
 
-#include "llvm/ADT/StringRef.h"
-
-#include <string>
+#include "source/Paths.h"
 
 namespace memlint::report {
-
-/// Absolute, with the links resolved in as much of it as exists.
-std::string canonicalPath(llvm::StringRef Path);
 
 /// May start with `..`.
 std::string relativePath(llvm::StringRef Path, llvm::StringRef Folder);

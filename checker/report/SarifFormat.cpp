@@ -191,7 +191,7 @@ Object SarifBuilder::run() {
     Rules.push_back(describeRule(Check));
   Array Results;
   std::vector<std::string> Fingerprints =
-      fingerprints(Run.Findings, Run.Root, Sources);
+      fingerprints(Run.Findings, Run.ProjectRoot, Sources);
   for (auto [Found, Fingerprint] : llvm::zip(Run.Findings, Fingerprints))
     Results.push_back(result(Found, std::move(Fingerprint)));
 

@@ -3,6 +3,7 @@
 #include "compile/Compile.h"
 #include "config/Configuration.h"
 #include "lint/Runner.h"
+#include "report/MacroNoLint.h"
 #include "report/NoLint.h"
 #include "report/Paths.h"
 #include "report/Span.h"
@@ -52,11 +53,22 @@ static bool anyPlace(const Finding &Found,
                       [&](const Note &Remark) { return Passes(Remark.Where); });
 }
 
+/// clang-tidy filters by the name under which its own parse found the file.
+static std::string nameIn(const clang::SourceManager &Parsed,
+                          llvm::StringRef Path) {
+  if (auto File = Parsed.getFileManager().getOptionalFileRef(Path))
+    if (auto Found = Parsed.getFileEntryRefForID(Parsed.translateFile(*File)))
+      return Found->getName().str();
+  return Path.str();
+}
+
 static void removeHidden(const ClangTidyContext &Context,
+                         const clang::SourceManager &Parsed,
                          const config::Configuration &Config,
                          llvm::StringRef MainFile, FileAnalysis &Result) {
   auto IsUserCode = [&](const Location &Where) {
-    return Where.File == MainFile || Config.showsHeader(Where.File);
+    return Where.File == MainFile ||
+           Config.showsHeader(nameIn(Parsed, Where.File));
   };
   auto IsOnWantedLine = [&](const Location &Where) {
     return passesLineFilter(Where, Context.getGlobalOptions().LineFilter,
@@ -76,7 +88,7 @@ void analyse(const ClangTidyContext &Context, const clang::Preprocessor &Parse,
   config::Configuration Config = configure(Context, Result.Problems);
   compile::FileResult File = compile::compileInProcess(
       Context.getCurrentFile(), recoverFlags(Parse),
-      report::canonicalPath(Context.getCurrentBuildDirectory()));
+      canonicalPath(Context.getCurrentBuildDirectory()));
   // When clang-tidy's own parse has failed, the user already knows.
   if (File.Outcome != compile::Status::Analysed &&
       (!File.Unit || !Parse.getDiagnostics().hasErrorOccurred()))
@@ -89,7 +101,9 @@ void analyse(const ClangTidyContext &Context, const clang::Preprocessor &Parse,
 
   lint::Input Only = {File.Unit.get(), &Config.Analysis};
   Result.Findings = lint::runChecks(Only, {}, Result.Sources).Findings;
-  removeHidden(Context, Config, File.Path, Result);
+  removeHidden(Context, Parse.getSourceManager(), Config, File.Path, Result);
+  report::removeSilencedInMacros(Result.Findings, File.MacroTokens,
+                                 Result.Sources);
 
   auto FixNotes =
       Config.Analysis.Options.find(config::FixNotesOption.Key.str());

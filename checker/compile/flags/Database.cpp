@@ -1,12 +1,15 @@
 #include "compile/flags/Database.h"
 
 #include "compile/project/Paths.h"
+#include "source/SourceFile.h"
 
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/YAMLParser.h"
 
 using llvm::StringRef;
 namespace fs = llvm::sys::fs;
@@ -38,7 +41,7 @@ static StringRef targetOf(const clang::tooling::CompileCommand &Entry) {
 static Command commandOf(const clang::tooling::CompileCommand &Entry,
                          StringRef Directory) {
   auto Words = llvm::ArrayRef(Entry.CommandLine).drop_while(isLauncher);
-  Command Result{Directory.str()};
+  Command Result{Directory.str(), Entry.Filename};
   if (!Words.empty() && !Words.front().starts_with('-'))
     Result.Compiler = Words.consume_front();
   Result.Arguments = Words;
@@ -49,32 +52,107 @@ static Command commandOf(const clang::tooling::CompileCommand &Entry,
   return Result;
 }
 
+/// Reads all of Value, unless it has more levels than a database.
+static bool isShallow(llvm::yaml::Node *Value, unsigned Levels = 3) {
+  if (auto *List = llvm::dyn_cast_or_null<llvm::yaml::SequenceNode>(Value))
+    for (llvm::yaml::Node &Item : *List)
+      if (Levels == 0 || !isShallow(&Item, Levels - 1))
+        return false;
+  if (auto *Fields = llvm::dyn_cast_or_null<llvm::yaml::MappingNode>(Value))
+    for (llvm::yaml::KeyValueNode &Field : *Fields)
+      if (Levels == 0 || !isShallow(Field.getKey(), 0) ||
+          !isShallow(Field.getValue(), Levels - 1))
+        return false;
+  return true;
+}
+
+/// Clang's reader keeps the entries before a syntax error, and reports success.
+/// It reads YAML, and so takes the trailing comma that `clang -MJ` leaves.
+static std::string syntaxErrorIn(StringRef Text) {
+  std::string First;
+  llvm::SourceMgr Sources;
+  Sources.setDiagHandler(
+      [](const llvm::SMDiagnostic &Said, void *Context) {
+        if (auto &Cause = *static_cast<std::string *>(Context); Cause.empty())
+          Cause = ("line " + llvm::Twine(Said.getLineNo()) + ": " +
+                   Said.getMessage())
+                      .str();
+      },
+      &First);
+  llvm::yaml::Stream Documents(Text, Sources);
+  auto Document = Documents.begin();
+  if (!isShallow(Document->getRoot()))
+    return "it is nested too deeply";
+  if (First.empty() && ++Document != Documents.end())
+    return "there is more text after the list of commands";
+  return First;
+}
+
+/// When none of Files is there, looks for them around the database's Folder.
+/// The longest ending of a path that is found tells how the tree has moved.
+static Relocation findRelocation(llvm::ArrayRef<std::string> Files,
+                                 StringRef Folder) {
+  constexpr size_t MaxFiles = 64;
+  constexpr unsigned MaxLevels = 4;
+  Relocation Best;
+  if (llvm::any_of(Files, [](StringRef File) { return fs::exists(File); }))
+    return Best;
+  size_t Longest = 0;
+  for (unsigned Level = 0; Level < MaxLevels && Folder.size() > 1;
+       ++Level, Folder = path::parent_path(Folder)) {
+    for (StringRef File : Files.take_front(MaxFiles))
+      for (StringRef From = path::parent_path(File); From.size() > 1;
+           From = path::parent_path(From))
+        if (StringRef Ending = File.substr(From.size());
+            Ending.count('/') > Longest && fs::exists(Folder + Ending)) {
+          Longest = Ending.count('/');
+          Best = {From.str(), Folder.str()};
+        }
+    if (fs::exists(Folder + "/.git"))
+      break;
+  }
+  return Best;
+}
+
 llvm::Expected<Database> Database::load(StringRef Location) {
   Database Result;
-  Result.Path = resolvedPath(Location);
+  Result.Path = canonicalPath(Location);
   if (fs::is_directory(Result.Path))
     Result.Path = absolutePath(FileName, Result.Path);
   if (!fs::is_regular_file(Result.Path))
     return llvm::createStringError(
         "there is no compilation database at '" + Result.Path +
         "'; CMake writes one with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
-  auto Text = llvm::MemoryBuffer::getFile(Result.Path);
-  if (!Text)
-    return llvm::createFileError(Result.Path, Text.getError());
+  auto Source = SourceFile::read(Result.Path);
+  if (!Source)
+    return Source.takeError();
 
-  std::string Complaint;
-  auto Loaded = clang::tooling::JSONCompilationDatabase::loadFromBuffer(
-      (*Text)->getBuffer(), Complaint,
-      clang::tooling::JSONCommandLineSyntax::Gnu);
+  std::string Complaint = syntaxErrorIn(Source->text());
+  auto Loaded = Complaint.empty()
+                    ? clang::tooling::JSONCompilationDatabase::loadFromBuffer(
+                          Source->text(), Complaint,
+                          clang::tooling::JSONCommandLineSyntax::Gnu)
+                    : nullptr;
   if (!Loaded)
     return llvm::createStringError(
         "'" + Result.Path + "' is not a compilation database: " + Complaint);
 
-  for (const auto &Entry : Loaded->getAllCompileCommands()) {
-    Command Read = commandOf(
-        Entry, absolutePath(Entry.Directory, path::parent_path(Result.Path)));
+  StringRef Folder = path::parent_path(Result.Path);
+  auto Entries = Loaded->getAllCompileCommands();
+  std::vector<std::string> Files;
+  Files.reserve(Entries.size());
+  for (auto &Entry : Entries) {
+    Entry.Directory = absolutePath(Entry.Directory, Folder);
+    Files.push_back(
+        canonicalPath(absolutePath(Entry.Filename, Entry.Directory)));
+  }
+  Result.Moved = findRelocation(Files, Folder);
+
+  for (auto [Entry, File] : llvm::zip(Entries, Files)) {
+    Command Read = commandOf(Entry, Result.Moved.apply(Entry.Directory));
     auto [Known, IsNew] = Result.Commands.try_emplace(
-        resolvedPath(absolutePath(Entry.Filename, Read.Directory)));
+        Result.Moved.From.empty() ? File
+                                  : canonicalPath(Result.Moved.apply(File)));
     Command &Kept = Known->second;
     // bear also records the host compiler that nvcc runs on the same file.
     if (IsNew ||

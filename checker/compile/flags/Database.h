@@ -11,6 +11,8 @@ namespace memlint::compile {
 
 struct Command {
   std::string Directory;
+  /// As the entry spells it.
+  std::string File;
   std::string Compiler;
   /// Without the compiler and any launcher before it.
   std::vector<std::string> Arguments;
@@ -37,9 +39,12 @@ public:
 
   const std::map<std::string, Command> &commands() const { return Commands; }
   llvm::StringRef path() const { return Path; }
+  /// Already applied to files and folders, but not to the arguments.
+  const Relocation &relocation() const { return Moved; }
 
 private:
   std::string Path;
+  Relocation Moved;
   std::map<std::string, Command> Commands;
 };
 

@@ -1,12 +1,12 @@
 #include "compile/flags/Flags.h"
 
+#include "compile/flags/Words.h"
 #include "compile/project/Paths.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Support/StringSaver.h"
 
 using llvm::ArrayRef;
 using llvm::Error;
@@ -29,10 +29,13 @@ enum class Meaning : uint8_t {
   DefaultStream,
   Relocatable,
   CudaPath,
+  HostCompiler,
   Output,
   OptionsFile,
   /// A list of flags for the host compiler.
   HostOptions,
+  /// A list of flags for the preprocessor.
+  PreprocessorOptions,
   /// One word of a flag for the host compiler.
   HostWord,
   HostValue,
@@ -81,13 +84,15 @@ constexpr Option Options[] = {
     {"-rdc", Meaning::Relocatable},
     {"--relocatable-device-code", Meaning::Relocatable},
     {"--cuda-path", Meaning::CudaPath},
+    {"-ccbin", Meaning::HostCompiler},
+    {"--compiler-bindir", Meaning::HostCompiler},
     {"-o", Meaning::Output},
     {"--output-file", Meaning::Output},
     {"-optf", Meaning::OptionsFile},
     {"--options-file", Meaning::OptionsFile},
     {"-Xcompiler", Meaning::HostOptions},
     {"--compiler-options", Meaning::HostOptions},
-    {"-Wp,", Meaning::HostOptions, true},
+    {"-Wp,", Meaning::PreprocessorOptions, true},
     {"-Xclang", Meaning::HostWord},
     {"-Xpreprocessor", Meaning::HostWord},
     {"-Xarch_host", Meaning::HostWord},
@@ -120,46 +125,40 @@ constexpr Option Options[] = {
 
 class Reader {
 public:
-  Reader(StringRef Directory, llvm::vfs::FileSystem &Files, Flags &Result)
-      : Directory(Directory), Files(Files), Result(Result) {}
+  Reader(const FlagList &List, llvm::vfs::FileSystem &Files, Flags &Result,
+         FlagNotes &Notes)
+      : List(List), Files(Files), Result(Result), Notes(Notes) {}
 
-  Error read(ArrayRef<std::string> Arguments, Syntax Written, unsigned Depth);
+  Error readAll();
 
 private:
+  Error read(ArrayRef<std::string> Arguments, Syntax Written, unsigned Depth);
+  std::string locate(StringRef Path) const;
   void readSwitch(StringRef Argument);
   void apply(const Option &Matched, StringRef Value, Syntax Written);
-  void addDirectories(std::vector<std::string> &List, StringRef Value,
+  void addDirectories(std::vector<std::string> &Folders, StringRef Value,
                       Syntax Written);
   Error readFile(StringRef Name, Syntax Written, unsigned Depth);
+  Error readForHost(ArrayRef<std::string> Arguments, unsigned Depth);
 
-  StringRef Directory;
+  const FlagList &List;
   llvm::vfs::FileSystem &Files;
   Flags &Result;
+  FlagNotes &Notes;
+  /// What `-Xcompiler` has given.
+  std::vector<std::string> HostOptions;
   unsigned FilesRead = 0;
 };
 
 } // namespace
 
-/// Splits as nvcc does: at commas that are neither escaped nor quoted.
-static std::vector<std::string> splitList(StringRef Value, Syntax Written) {
-  if (Written == Syntax::Clang)
-    return {Value.str()};
-  std::vector<std::string> Items(1);
-  bool InQuotes = false;
-  int Parentheses = 0;
-  for (size_t At = 0; At < Value.size(); ++At) {
-    char Character = Value[At];
-    InQuotes ^= Character == '"';
-    Parentheses += InQuotes ? 0 : (Character == '(') - (Character == ')');
-    if (Value.substr(At).starts_with("\\,"))
-      Items.back() += Value[++At];
-    else if (Character == ',' && !InQuotes && Parentheses <= 0)
-      Items.emplace_back();
-    else
-      Items.back() += Character;
-  }
-  llvm::erase(Items, "");
-  return Items;
+std::string Relocation::apply(StringRef Path) const {
+  return isWithin(Path, From) ? To + Path.substr(From.size()).str()
+                              : Path.str();
+}
+
+std::string Reader::locate(StringRef Path) const {
+  return absolutePath(List.Moved.apply(unquote(Path)), List.Directory);
 }
 
 static bool startsWithName(StringRef Macro) {
@@ -174,26 +173,13 @@ static std::vector<std::string> splitMacros(StringRef Value, Syntax Written) {
   return Macros;
 }
 
-static std::vector<std::string> splitWords(StringRef Text) {
-  llvm::BumpPtrAllocator Memory;
-  llvm::StringSaver Saver(Memory);
-  llvm::SmallVector<const char *> Words;
-  llvm::cl::TokenizeGNUCommandLine(Text, Saver, Words);
-  return {Words.begin(), Words.end()};
-}
-
-static StringRef unquote(StringRef Value) {
-  if (Value.size() >= 2 && Value.front() == '"' && Value.back() == '"')
-    return Value.drop_front().drop_back();
-  return Value;
-}
-
-static unsigned newestArchitecture(StringRef Value) {
-  unsigned Newest = 0;
+/// The `code=` of `-gencode` only says what to assemble the result for.
+static void addArchitectures(StringRef Value, std::set<unsigned> &Numbers) {
+  if (size_t Start = Value.find("arch="); Start != StringRef::npos)
+    Value = Value.substr(Start).split(',').first;
   for (StringRef Piece : llvm::drop_begin(llvm::split(Value, '_')))
     if (unsigned Number = 0; !Piece.consumeInteger(10, Number))
-      Newest = std::max(Newest, Number);
-  return Newest;
+      Numbers.insert(Number);
 }
 
 static std::optional<Language> languageNamed(StringRef Name) {
@@ -232,7 +218,35 @@ static bool shapesHostCode(StringRef Flag) {
                       [&](StringRef Start) { return Flag.starts_with(Start); });
 }
 
+/// These switches are not passed on, so their macros are set by hand.
+static void notePredefined(StringRef Switch, PredefinedMacros &Macros) {
+  auto Set = [&](bool IsDefined, std::initializer_list<const char *> Names) {
+    for (const char *Name : Names)
+      Macros[Name].assign(IsDefined, 1);
+  };
+  auto Restore = [&](std::initializer_list<const char *> Names) {
+    for (const char *Name : Names)
+      Macros.erase(Name);
+  };
+  if (Switch == "-fno-exceptions" || Switch == "-noeh" ||
+      Switch == "--no-exceptions")
+    Set(false, {"__cpp_exceptions", "__EXCEPTIONS"});
+  else if (Switch == "-fexceptions")
+    Restore({"__cpp_exceptions", "__EXCEPTIONS"});
+  else if (Switch == "-fno-rtti")
+    Set(false, {"__cpp_rtti", "__GXX_RTTI"});
+  else if (Switch == "-frtti")
+    Restore({"__cpp_rtti", "__GXX_RTTI"});
+  else if (Switch.starts_with("-O"))
+    Set(Switch != "-O0", {"__OPTIMIZE__"});
+  else if (Switch.starts_with("-fsanitize=") && Switch.contains("address"))
+    Set(true, {"__SANITIZE_ADDRESS__"});
+  if (Switch == "-ffast-math" || Switch == "-Ofast")
+    Set(true, {"__FAST_MATH__"});
+}
+
 void Reader::readSwitch(StringRef Argument) {
+  notePredefined(Argument, Result.Predefined);
   if (shapesHostCode(Argument))
     Result.Host.push_back(Argument.str());
   // nvcc's switches have a spelling with one dash and one with two.
@@ -244,6 +258,8 @@ void Reader::readSwitch(StringRef Argument) {
           .Case("-expt-relaxed-constexpr", "-D__CUDACC_RELAXED_CONSTEXPR__")
           .Cases({"-dc", "-device-c", "-fgpu-rdc", "-fcuda-rdc"},
                  "-D__CUDACC_RDC__")
+          .Cases({"-G", "-device-debug"}, "-D__CUDACC_DEBUG__")
+          .Cases({"-ewp", "-extensible-whole-program"}, "-D__CUDACC_EWP__")
           // Without `-fopenmp` itself, parallel loops stay plain statements.
           .Case("-fopenmp", "-D_OPENMP=201511")
           .Default("");
@@ -253,13 +269,15 @@ void Reader::readSwitch(StringRef Argument) {
     Result.Macros.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
 }
 
-void Reader::addDirectories(std::vector<std::string> &List, StringRef Value,
+void Reader::addDirectories(std::vector<std::string> &Folders, StringRef Value,
                             Syntax Written) {
-  std::string Whole = absolutePath(unquote(Value), Directory);
-  if (Written == Syntax::Either && Value.contains(',') && Files.exists(Whole))
+  if (Written == Syntax::Either && Value.contains(',') &&
+      Files.exists(locate(Value)))
     Written = Syntax::Clang;
-  for (const std::string &Item : splitList(Value, Written))
-    List.push_back(absolutePath(unquote(Item), Directory));
+  for (const std::string &Item : splitList(Value, Written)) {
+    Folders.push_back(locate(Item));
+    Notes.Spellings.emplace_back(Folders.back(), unquote(Item));
+  }
 }
 
 void Reader::apply(const Option &Matched, StringRef Value, Syntax Written) {
@@ -281,7 +299,7 @@ void Reader::apply(const Option &Matched, StringRef Value, Syntax Written) {
     return addDirectories(Result.AfterDirectories, Value, Written);
   case Meaning::ForcedInclude:
     for (const std::string &Item : splitList(Value, Written)) {
-      std::string Path = absolutePath(unquote(Item), Directory);
+      std::string Path = locate(Item);
       Result.ForcedIncludes.push_back(Files.exists(Path) ? Path
                                                          : unquote(Item).str());
     }
@@ -294,9 +312,7 @@ void Reader::apply(const Option &Matched, StringRef Value, Syntax Written) {
       Result.Spoken = Named;
     break;
   case Meaning::Architecture:
-    Result.Architecture =
-        std::max(Result.Architecture, newestArchitecture(Value));
-    break;
+    return addArchitectures(Value, Result.Architectures);
   case Meaning::DefaultStream:
     if (Value == "per-thread")
       readSwitch("-fgpu-default-stream=per-thread");
@@ -306,7 +322,10 @@ void Reader::apply(const Option &Matched, StringRef Value, Syntax Written) {
       readSwitch("-fgpu-rdc");
     break;
   case Meaning::CudaPath:
-    Result.CudaPath = absolutePath(Value, Directory);
+    Result.CudaPath = locate(Value);
+    break;
+  case Meaning::HostCompiler:
+    Result.HostCompiler = Value;
     break;
   case Meaning::Output:
     Result.Output = Value;
@@ -315,8 +334,7 @@ void Reader::apply(const Option &Matched, StringRef Value, Syntax Written) {
     Result.Host.push_back(("--" + Matched.Name.ltrim('-') + "=" + Value).str());
     break;
   case Meaning::HostPath:
-    Result.Host.push_back(
-        (Matched.Name + "=" + absolutePath(Value, Directory)).str());
+    Result.Host.push_back((Matched.Name + "=" + locate(Value)).str());
     break;
   default:
     break;
@@ -325,17 +343,22 @@ void Reader::apply(const Option &Matched, StringRef Value, Syntax Written) {
 
 Error Reader::readFile(StringRef Name, Syntax Written, unsigned Depth) {
   constexpr unsigned MaxFiles = 64;
-  std::string Path = absolutePath(unquote(Name), Directory);
+  std::string Path = locate(Name);
   if (++FilesRead > MaxFiles)
     return llvm::createStringError("options files include each other: '" +
                                    Path + "'");
   auto Found = Files.status(Path);
+  if (!Found && List.MayLackFiles) {
+    Notes.MissingFiles.push_back(Path);
+    return Error::success();
+  }
   if (!Found || !Found->isRegularFile())
     return llvm::createStringError("there is no options file '" + Path + "'");
   auto Text = Files.getBufferForFile(Path);
   if (!Text)
     return llvm::createFileError(Path, Text.getError());
-  return read(splitWords((*Text)->getBuffer()), Written, Depth + 1);
+  auto Split = Written == Syntax::Nvcc ? splitOptionsFile : splitWords;
+  return read(Split((*Text)->getBuffer()), Written, Depth + 1);
 }
 
 /// Also gives the value, when it is part of Argument.
@@ -360,7 +383,7 @@ Error Reader::read(ArrayRef<std::string> Arguments, Syntax Written,
   constexpr unsigned MaxDepth = 128;
   if (Depth > MaxDepth)
     return llvm::createStringError("the flags are nested too deeply");
-  // A flag and its value may each have their own `-Xcompiler`.
+  // A flag and its value may each have their own `-Xclang`.
   std::vector<std::string> ForHost;
   for (size_t At = 0; At < Arguments.size(); ++At) {
     StringRef Argument = Arguments[At];
@@ -379,34 +402,76 @@ Error Reader::read(ArrayRef<std::string> Arguments, Syntax Written,
     StringRef Given = Value ? *Value : StringRef(Arguments[At]);
     if (Matched->Means == Meaning::OptionsFile) {
       for (const std::string &Name : splitList(Given, Syntax::Nvcc))
-        if (Error Failure = readFile(Name, Written, Depth))
+        if (Error Failure = readFile(Name, Syntax::Nvcc, Depth))
           return Failure;
     } else if (Matched->Means == Meaning::HostOptions) {
-      for (const std::string &Item : splitList(unquote(Given), Syntax::Nvcc))
-        llvm::append_range(ForHost, splitWords(Item));
+      llvm::append_range(HostOptions, splitHostOptions(Given, Written));
+    } else if (Matched->Means == Meaning::PreprocessorOptions) {
+      llvm::append_range(ForHost, splitHostOptions(Given, Written));
     } else if (Matched->Means == Meaning::HostWord) {
       ForHost.push_back(Given.str());
     } else {
       apply(*Matched, Given, Written);
     }
   }
-  if (ForHost.empty())
+  return readForHost(ForHost, Depth);
+}
+
+Error Reader::readForHost(ArrayRef<std::string> Arguments, unsigned Depth) {
+  if (Arguments.empty())
     return Error::success();
   std::string OwnStandard = Result.Standard;
-  Error Outcome = read(ForHost, Syntax::Clang, Depth + 1);
+  Error Outcome = read(Arguments, Syntax::Clang, Depth + 1);
   if (!OwnStandard.empty())
     Result.Standard = OwnStandard;
   return Outcome;
 }
 
+Error Reader::readAll() {
+  const std::array Ordered = {&Result.Macros, &Result.IncludeDirectories,
+                              &Result.SystemDirectories,
+                              &Result.ForcedIncludes};
+  auto Sizes = [&] {
+    return llvm::map_to_vector(Ordered,
+                               [](auto *Values) { return Values->size(); });
+  };
+  auto Starts = Sizes();
+  if (Error Failure = read(List.Arguments, List.Written, 0))
+    return Failure;
+  auto Ends = Sizes();
+  if (Error Failure = readForHost(std::exchange(HostOptions, {}), 0))
+    return Failure;
+  // nvcc puts the host compiler's options before its own.
+  for (auto [Values, Start, End] : llvm::zip(Ordered, Starts, Ends))
+    std::rotate(Values->begin() + Start, Values->begin() + End, Values->end());
+  return Error::success();
+}
+
 llvm::Expected<Flags> readFlags(ArrayRef<FlagList> Lists,
-                                llvm::vfs::FileSystem &Files) {
+                                llvm::vfs::FileSystem &Files,
+                                FlagNotes *Notes) {
   Flags Result;
+  FlagNotes Unwanted;
   for (const FlagList &List : Lists)
-    if (Error Failure = Reader(List.Directory, Files, Result)
-                            .read(List.Arguments, List.Written, 0))
+    if (Error Failure =
+            Reader(List, Files, Result, Notes ? *Notes : Unwanted).readAll())
       return Failure;
   return Result;
+}
+
+std::vector<std::string> takeFileNames(std::vector<std::string> &Arguments) {
+  std::vector<std::string> Names;
+  std::vector<std::string> Others;
+  bool IsValue = false;
+  for (std::string &Word : Arguments) {
+    bool IsName = !IsValue && !Word.starts_with('-') &&
+                  !Word.starts_with('@') && isCode(Word);
+    std::optional<StringRef> Joined;
+    IsValue = !IsValue && findOption(Word, Joined) && !Joined;
+    (IsName ? Names : Others).push_back(std::move(Word));
+  }
+  Arguments = std::move(Others);
+  return Names;
 }
 
 } // namespace memlint::compile

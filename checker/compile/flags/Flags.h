@@ -11,7 +11,9 @@
 #include "llvm/Support/Error.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +24,13 @@ enum class Language : uint8_t { C, Cxx, Cuda };
 /// nvcc splits values at commas, and other compilers do not.
 enum class Syntax : uint8_t { Nvcc, Clang, Either };
 
+/// Macros that a compiler defines by itself, each as a list of numbers. With an
+/// empty list, the macro is not defined.
+using PredefinedMacros = std::map<std::string, std::vector<unsigned>>;
+
+/// For flags that name none.
+inline constexpr unsigned DefaultArchitecture = 90;
+
 struct Flags {
   /// From `-x`.
   std::optional<Language> Spoken;
@@ -29,6 +38,8 @@ struct Flags {
   std::string Standard;
   /// `-DNAME=value` and `-UNAME`, in order.
   std::vector<std::string> Macros;
+  /// What switches such as `-O2` and `-fno-rtti` tell the code.
+  PredefinedMacros Predefined;
   /// Folders, all absolute.
   std::vector<std::string> QuoteDirectories;
   std::vector<std::string> IncludeDirectories;
@@ -38,12 +49,22 @@ struct Flags {
   std::vector<std::string> ForcedIncludes;
   /// Flags about the host that Clang's driver takes as they are.
   std::vector<std::string> Host;
-  /// The newest named, such as 80 for `sm_80`; or 0.
-  unsigned Architecture = 0;
+  /// Those that code is compiled for, such as 80 for `compute_80`.
+  std::set<unsigned> Architectures;
+  /// From `-ccbin`.
+  std::string HostCompiler;
   std::string CudaPath;
   std::string Output;
 
   bool operator==(const Flags &) const = default;
+};
+
+/// A tree that has moved, as one that was built in a container.
+struct Relocation {
+  std::string From;
+  std::string To;
+
+  std::string apply(llvm::StringRef Path) const;
 };
 
 /// A command line without the compiler's name.
@@ -52,12 +73,26 @@ struct FlagList {
   Syntax Written = Syntax::Either;
   /// Where relative paths start.
   llvm::StringRef Directory;
+  Relocation Moved;
+  /// A file of options that is gone is noted, and is no error.
+  bool MayLackFiles = false;
+};
+
+/// What reading saw that does not affect a parse.
+struct FlagNotes {
+  /// Each include folder: its absolute path, and how the flags spell it.
+  std::vector<std::pair<std::string, std::string>> Spellings;
+  std::vector<std::string> MissingFiles;
 };
 
 /// Reads the lists as one. Fails when a flag lacks its value, or a file of
 /// options cannot be read.
 llvm::Expected<Flags> readFlags(llvm::ArrayRef<FlagList> Lists,
-                                llvm::vfs::FileSystem &Files);
+                                llvm::vfs::FileSystem &Files,
+                                FlagNotes *Notes = nullptr);
+
+/// Takes out the words that name a source file and are no flag's value.
+std::vector<std::string> takeFileNames(std::vector<std::string> &Arguments);
 
 } // namespace memlint::compile
 

@@ -61,10 +61,10 @@ static std::string standardFor(const Job &Work) {
 
 /// The nearest that Clang knows, at or below the one asked for.
 static std::string architectureFor(const Job &Work) {
-  constexpr unsigned Default = 90;
   constexpr unsigned Oldest = 50;
   constexpr unsigned Implausible = 1000;
-  unsigned Asked = Work.Given.Architecture ? Work.Given.Architecture : Default;
+  const std::set<unsigned> &Named = Work.Given.Architectures;
+  unsigned Asked = Named.empty() ? DefaultArchitecture : *Named.rbegin();
   for (unsigned Number = std::clamp(Asked, Oldest, Implausible);; --Number) {
     std::string Name = "sm_" + std::to_string(Number);
     if (clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(Name)))
@@ -119,7 +119,7 @@ static Arguments searchFor(const Job &Work) {
     for (const std::string &Directory : Directories) {
       // The toolkit's headers must be system headers, and of one toolkit.
       if (llvm::is_contained(Work.Cuda->IncludeDirectories,
-                             resolvedPath(Directory)) ||
+                             canonicalPath(Directory)) ||
           llvm::sys::fs::exists(Directory + "/crt/host_config.h"))
         continue;
       llvm::append_values(

@@ -72,7 +72,7 @@ void ErrorLog::add(const clang::SourceManager *Sources,
     return;
   clang::SourceLocation InFile = Sources->getFileLoc(Where);
   if (llvm::StringRef Path = Sources->getFilename(InFile); !Path.empty()) {
-    First.Path = resolvedPath(Path);
+    First.Path = canonicalPath(Path);
     First.Line = Sources->getSpellingLineNumber(InFile);
     First.Column = Sources->getSpellingColumnNumber(InFile);
   }

@@ -89,8 +89,11 @@ void IncludeWatcher::supply(StringRef Name, SourceLocation Hash,
   if (!Found.empty() && enter(Found, Where, SrcMgr::C_User))
     return;
 
-  Errors.add(&Sources, Where, ("'" + Name + "' file not found").str(),
-             ("pass -I<the folder that holds " + Name + "> after '--'").str());
+  Errors.add(
+      &Sources, Where, ("'" + Name + "' file not found").str(),
+      Name.starts_with("hip/")
+          ? "HIP is not analysed; leave the file out with --exclude"
+          : ("pass -I<the folder that holds " + Name + "> after '--'").str());
   // In C, a macro of the missing header would now pass for a function.
   DiagnosticsEngine &Diagnostics = Macros.getDiagnostics();
   for (StringRef Group : {"implicit-function-declaration", "implicit-int"})
@@ -102,13 +105,14 @@ void IncludeWatcher::noteProjectFile(FileID File) {
   OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
   if (!Entry || !Seen.insert(&Entry->getFileEntry()).second)
     return;
-  Result.Included.push_back(resolvedPath(Entry->getName()));
+  Result.Included.push_back(canonicalPath(Entry->getName()));
   Outline Shown = outlineOf(Sources.getBufferData(File));
   SourceTraits &Traits = Result.Traits;
   Traits.HasDeviceCode |= Shown.HasDeviceCode;
   Traits.HasConstantMemory |= Shown.HasConstantMemory;
   Traits.HasTextureReferences |= Shown.HasTextureReferences;
   Traits.TestsArchitecture |= Shown.TestsArchitecture;
+  Traits.TestsGcc |= Shown.TestsGcc;
   Traits.UsesCxx20 |= Shown.UsesCxx20;
 }
 

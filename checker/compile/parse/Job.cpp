@@ -19,6 +19,7 @@ static void forEachMember(Result &Of, auto Number, auto Text, auto Size) {
   Number(Of.Traits.HasConstantMemory);
   Number(Of.Traits.HasTextureReferences);
   Number(Of.Traits.TestsArchitecture);
+  Number(Of.Traits.TestsGcc);
   Number(Of.Traits.UsesCxx20);
   Text(Of.Unit);
   Text(Of.Observed);
@@ -30,6 +31,17 @@ static void forEachMember(Result &Of, auto Number, auto Text, auto Size) {
     Text(Lookup.Name);
     Text(Lookup.Includer);
     Text(Lookup.Found);
+  }
+  Size(Of.MacroTokens);
+  for (auto &Token : Of.MacroTokens) {
+    Text(Token.Shown.File);
+    Number(Token.Shown.Offset);
+    Text(Token.Callee);
+    Size(Token.Lines);
+    for (auto &Line : Token.Lines) {
+      Text(Line.File);
+      Number(Line.Offset);
+    }
   }
 }
 

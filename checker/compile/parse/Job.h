@@ -18,8 +18,12 @@ struct Job {
   std::shared_ptr<const Toolkit> Cuda;
   /// Project code sees `__NVCC__` and its version macros.
   bool PosesAsNvcc = true;
+  /// Project code sees the version of the installed GCC.
+  bool PosesAsGcc = true;
   bool IsDeviceSide = false;
   bool DeclaresTextureReferences = false;
+  /// For FileResult::Spellings.
+  std::vector<std::pair<std::string, std::string>> Spellings;
 };
 
 /// An include that the flags did not lead to.
@@ -36,6 +40,7 @@ struct SourceTraits {
   bool HasConstantMemory = false;
   bool HasTextureReferences = false;
   bool TestsArchitecture = false;
+  bool TestsGcc = false;
   bool UsesCxx20 = false;
 };
 
@@ -50,6 +55,7 @@ struct ParseResult {
   /// The project files that were read, with links resolved.
   std::vector<std::string> Included;
   std::vector<ProjectLookup> Lookups;
+  std::vector<MacroToken> MacroTokens;
   /// Encoded Observations, without those of the precompiled headers.
   std::string Observed;
   bool WasCached = false;

@@ -1,7 +1,8 @@
 #include "compile/parse/Parser.h"
 
+#include "compile/parse/CompilerMacros.h"
 #include "compile/parse/LostCode.h"
-#include "compile/parse/NvccMacros.h"
+#include "compile/parse/MacroTokenLog.h"
 #include "compile/parse/Pruning.h"
 #include "compile/parse/Session.h"
 #include "frontend/Frontend.h"
@@ -18,9 +19,9 @@ namespace {
 
 class LowerAction : public ASTFrontendAction {
 public:
-  LowerAction(const Job &Work, StringRef GccHeaders, IncludeFinder Find,
-              ErrorLog &Errors, TargetSharer Sharer)
-      : Work(Work), GccHeaders(GccHeaders), Find(Find), Errors(Errors),
+  LowerAction(const Job &Work, const ClangArguments &Arguments,
+              IncludeFinder Find, ErrorLog &Errors, TargetSharer Sharer)
+      : Work(Work), Arguments(Arguments), Find(Find), Errors(Errors),
         Sharer(std::move(Sharer)) {}
 
   ParseResult Result;
@@ -29,11 +30,13 @@ private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     Preprocessor &Macros = Compiler.getPreprocessor();
-    watchIncludes(Macros, Find, GccHeaders, Errors, Result);
-    if (Work.Spoken == Language::Cuda && Work.PosesAsNvcc)
-      poseAsNvcc(Macros, Work.Cuda->Version);
+    watchIncludes(Macros, Find, Arguments.GccHeaders, Errors, Result);
+    showToProject(Macros, compilerMacros(Work, Arguments));
+    Expanded = std::make_unique<MacroTokenLog>(Macros.getSourceManager(),
+                                               Macros.getLangOpts());
     Macros.setTokenWatcher([this, &Compiler, &Macros](const Token &Read) {
       Sharer.see(Read, Compiler.getSema());
+      Expanded->see(Read);
       if (Errors.Count && !Read.isAnnotation() &&
           !Macros.getSourceManager().isInSystemHeader(Read.getLocation()))
         AfterFirstError.push_back(
@@ -53,13 +56,15 @@ private:
           Places, findLostCode(Compiler.getASTContext(), AfterFirstError));
     Result.Unit = ir::serialize(frontend::lowerUnit(
         Compiler.getASTContext(), Compiler.getPreprocessor(), Places));
+    Result.MacroTokens = Expanded->tokens();
   }
 
   const Job &Work;
-  StringRef GccHeaders;
+  const ClangArguments &Arguments;
   IncludeFinder Find;
   ErrorLog &Errors;
   TargetSharer Sharer;
+  std::unique_ptr<MacroTokenLog> Expanded;
   std::vector<ReadToken> AfterFirstError;
 };
 
@@ -71,8 +76,7 @@ static ParseResult parseOnce(const Job &Work, const ClangArguments &Arguments,
                              std::set<StablePlace> &Shared) {
   Session Clang(Arguments, Settings);
   Clang.Errors.ToleratesWrongSide = Work.IsDeviceSide;
-  LowerAction Action(Work, Arguments.GccHeaders, Find, Clang.Errors,
-                     TargetSharer(Shared));
+  LowerAction Action(Work, Arguments, Find, Clang.Errors, TargetSharer(Shared));
   Clang.run(Action, Work.Path);
   Shared.merge(Clang.Errors.LackDeviceTarget);
   // Nothing observed would tell when such a file can be read again, and

@@ -124,7 +124,7 @@ std::vector<Partner> findPartners(const FileResult &File, bool WantsCallers,
       return true;
     };
     if (llvm::count_if(Symbols, Links) > 0 && !IsKnown)
-      Partners.push_back({resolvedPath(Other), IsCaller});
+      Partners.push_back({canonicalPath(Other), IsCaller});
   }
   return Partners;
 }
@@ -133,7 +133,7 @@ std::string findIncluder(StringRef Path, Inputs &Sources) {
   for (StringRef Other : Sources.Project.sourcesNear(Path))
     if (Other != Path && !Sources.excludes(Other) &&
         Sources.Project.includeClosure(Other).contains(Path))
-      return resolvedPath(Other);
+      return canonicalPath(Other);
   return "";
 }
 

@@ -24,12 +24,20 @@ public:
   const Command *commandFor(llvm::StringRef Path) const;
   bool excludes(llvm::StringRef Path) const;
   void explain(const llvm::Twine &Line) const;
+  /// One warning for all of them.
+  void warnOfUnread(llvm::ArrayRef<std::string> Paths, const llvm::Twine &Why,
+                    llvm::StringRef Remedy);
 
   std::string Root;
   Tree Project{{}};
   std::optional<Database> Commands;
   /// The files to analyse, with links resolved.
   std::set<std::string> Files;
+  /// The sources that may include the headers among Files, nearest first.
+  std::vector<std::string> Includers;
+  /// The CUDA headers of the named folders, which their sources should include.
+  std::set<std::string> FolderHeaders;
+  std::vector<Problem> Warnings;
   /// The paths that are asked for and can be no input, each with the reason.
   std::map<std::string, std::string> Rejected;
   /// The request names a folder or a whole database, and not only files.
@@ -41,16 +49,25 @@ private:
 
   llvm::Error findDatabase(llvm::ArrayRef<std::string> Paths);
   void locateProject(llvm::ArrayRef<std::string> Paths);
+  bool takes(const std::string &Path);
   void addPath(const std::string &Path);
   void addDirectory(const std::string &Path);
   void addDatabaseFiles(llvm::StringRef Within);
-  llvm::Expected<Flags> flagsFor(llvm::StringRef Path,
-                                 const Command *Own) const;
+  void findIncluders();
+  void warnOfForeignFiles();
+  llvm::Error whyEmpty(llvm::ArrayRef<std::string> Paths) const;
+  void warn(Problem Doubt);
+  llvm::Expected<Flags> flagsFor(llvm::StringRef Path, const Command *Own,
+                                 FlagNotes *Notes = nullptr) const;
   llvm::Expected<std::shared_ptr<const Toolkit>> toolkitFor(const Flags &Given,
                                                             const Command *Own);
 
   const Request *Wanted;
   std::string Directory;
+  /// The named files that others may include, whether or not they use CUDA.
+  std::set<std::string> Parts;
+  /// The files in other GPU languages, each with the language.
+  std::map<std::string, llvm::StringRef> Foreign;
   /// The first nvcc of the database, whose toolkit also serves its C++ files.
   std::string DatabaseNvcc;
   std::map<std::vector<std::string>, std::shared_ptr<const Toolkit>> Toolkits;

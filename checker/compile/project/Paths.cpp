@@ -3,7 +3,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <glob.h>
@@ -18,21 +17,6 @@ std::string absolutePath(StringRef Path, StringRef Directory) {
   path::append(Result, Path);
   path::remove_dots(Result);
   return std::string(Result);
-}
-
-std::string resolvedPath(StringRef Path) {
-  llvm::SmallString<256> Result;
-  if (!llvm::sys::fs::real_path(Path, Result))
-    return std::string(Result);
-  Result = Path;
-  if (!llvm::sys::fs::make_absolute(Result))
-    path::remove_dots(Result, /*remove_dot_dot=*/true);
-  return std::string(Result);
-}
-
-bool isWithin(StringRef Path, StringRef Directory) {
-  return !Directory.empty() && Path.consume_front(Directory.rtrim('/')) &&
-         (Path.empty() || Path.front() == '/');
 }
 
 StringRef commonAncestor(StringRef First, StringRef Second) {
@@ -72,10 +56,22 @@ std::optional<Language> sourceLanguage(StringRef Path) {
       .Default(std::nullopt);
 }
 
+StringRef foreignLanguage(StringRef Path) {
+  return llvm::StringSwitch<StringRef>(path::extension(Path))
+      .CaseLower(".hip", "HIP")
+      .CaseLower(".cuf", "CUDA Fortran")
+      .Default("");
+}
+
 bool isHeader(StringRef Path) {
   static constexpr StringRef Extensions[] = {".cuh", ".h",   ".hh",  ".hpp",
                                              ".hxx", ".inl", ".tpp", ".ipp"};
   return llvm::is_contained(Extensions, path::extension(Path).lower());
+}
+
+bool isCode(StringRef Path) {
+  return sourceLanguage(Path) || isHeader(Path) ||
+         !foreignLanguage(Path).empty();
 }
 
 } // namespace memlint::compile

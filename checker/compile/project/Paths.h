@@ -4,6 +4,7 @@
 #define MEMLINT_COMPILE_PROJECT_PATHS_H
 
 #include "compile/flags/Flags.h"
+#include "source/Paths.h"
 
 #include "llvm/ADT/StringRef.h"
 
@@ -15,12 +16,6 @@ namespace memlint::compile {
 
 /// Keeps `..`, whose meaning depends on links.
 std::string absolutePath(llvm::StringRef Path, llvm::StringRef Directory);
-
-/// Absolute, with links resolved as far as the path exists.
-std::string resolvedPath(llvm::StringRef Path);
-
-/// Also true for the folder itself.
-bool isWithin(llvm::StringRef Path, llvm::StringRef Directory);
 
 /// The longest path that both are within.
 llvm::StringRef commonAncestor(llvm::StringRef First, llvm::StringRef Second);
@@ -35,7 +30,13 @@ std::vector<std::string> matchingPaths(llvm::StringRef Directory,
 /// Nothing for a header, or a file that is no source.
 std::optional<Language> sourceLanguage(llvm::StringRef Path);
 
+/// The name of a GPU language that is not analysed, or an empty string.
+llvm::StringRef foreignLanguage(llvm::StringRef Path);
+
 bool isHeader(llvm::StringRef Path);
+
+/// Whether it is any of the three above.
+bool isCode(llvm::StringRef Path);
 
 } // namespace memlint::compile
 

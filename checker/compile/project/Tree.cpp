@@ -98,27 +98,36 @@ bool Tree::holdsProgram(StringRef Folder) {
   return false;
 }
 
-static std::string textOf(StringRef Path) {
+static bool isTooLarge(StringRef Path) {
   constexpr uint64_t MaxBytes = 64 << 20;
-  fs::file_status Found;
-  if (fs::status(Path, Found) || !fs::is_regular_file(Found) ||
-      Found.getSize() > MaxBytes)
-    return "";
-  auto Source = llvm::expectedToOptional(SourceFile::read(Path));
-  return Source ? Source->text().str() : "";
+  uint64_t Size = 0;
+  return !fs::file_size(Path, Size) && Size > MaxBytes;
+}
+
+static std::optional<SourceFile> readSource(StringRef Path) {
+  if (!fs::is_regular_file(Path) || isTooLarge(Path))
+    return std::nullopt;
+  return llvm::expectedToOptional(SourceFile::read(Path));
 }
 
 const Outline &Tree::outline(StringRef Path) {
   auto [Entry, IsNew] = Outlines.try_emplace(Path);
-  if (IsNew)
-    Entry->second = outlineOf(textOf(Path));
+  if (!IsNew)
+    return Entry->second;
+  if (auto Source = readSource(Path))
+    Entry->second = outlineOf(Source->text());
+  else if (isTooLarge(Path))
+    Entry->second.IsTooLarge = true;
+  else
+    Entry->second.IsUnreadable = true;
   return Entry->second;
 }
 
 const NameUses &Tree::names(StringRef Path) {
   auto [Entry, IsNew] = Names.try_emplace(Path);
   if (IsNew)
-    Entry->second = namesIn(textOf(Path));
+    if (auto Source = readSource(Path))
+      Entry->second = namesIn(Source->text());
   return Entry->second;
 }
 
@@ -128,7 +137,7 @@ const std::vector<std::string> &Tree::includedBy(StringRef Path) {
     for (const Include &Each : outline(Path).Includes)
       if (std::string Found = findInclude(Each.Name, Path, Path);
           !Found.empty())
-        Entry->second.push_back(resolvedPath(Found));
+        Entry->second.push_back(canonicalPath(Found));
   return Entry->second;
 }
 
@@ -146,8 +155,15 @@ llvm::StringSet<> Tree::includeClosure(StringRef Path) {
 bool Tree::usesCuda(StringRef Path) {
   return sourceLanguage(Path) == Language::Cuda || outline(Path).UsesCuda ||
          llvm::any_of(includeClosure(Path), [&](const auto &File) {
-           return outline(File.getKey()).UsesCuda;
+           const Outline &Shown = outline(File.getKey());
+           return Shown.UsesCuda || Shown.IsUnreadable;
          });
+}
+
+bool Tree::usesHip(StringRef Path) {
+  return llvm::any_of(includeClosure(Path), [&](const auto &File) {
+    return outline(File.getKey()).UsesHip;
+  });
 }
 
 } // namespace memlint::compile

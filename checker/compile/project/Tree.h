@@ -19,6 +19,7 @@ public:
   explicit Tree(std::vector<std::string> Tops) : Tops(std::move(Tops)) {}
 
   llvm::ArrayRef<std::string> tops() const { return Tops; }
+  llvm::ArrayRef<std::string> files();
   /// The C, C++ and CUDA files that are no headers.
   llvm::ArrayRef<llvm::StringRef> sources();
   /// As many of them as are worth searching, the nearest to Path first.
@@ -35,12 +36,12 @@ public:
 
   /// Path and the project files that it may include, directly or not.
   llvm::StringSet<> includeClosure(llvm::StringRef Path);
-  /// Whether any file of that closure uses CUDA.
+  /// Whether any file of that closure uses CUDA, or cannot be read and so may.
   bool usesCuda(llvm::StringRef Path);
+  bool usesHip(llvm::StringRef Path);
 
 private:
   bool holdsProgram(llvm::StringRef Folder);
-  llvm::ArrayRef<std::string> files();
   llvm::ArrayRef<llvm::StringRef> filesNamed(llvm::StringRef Name);
   const std::vector<std::string> &includedBy(llvm::StringRef Path);
 

@@ -14,6 +14,8 @@ struct Listing {
   std::vector<std::string> Files;
   /// The folders that could not be listed, each with the reason.
   std::vector<std::pair<std::string, std::string>> Unreadable;
+  /// Why git could not say what it ignores, which is then listed too.
+  std::string GitFailure;
 };
 
 /// Leaves out what git ignores, hidden folders, and those that CMake and

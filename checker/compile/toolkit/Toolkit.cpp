@@ -41,10 +41,10 @@ static std::optional<Toolkit> assemble(llvm::ArrayRef<std::string> Directories,
     if (Version && Found.Version)
       continue;
     Found.Version |= Version;
-    List.insert(Version ? List.begin() : List.end(), resolvedPath(Directory));
+    List.insert(Version ? List.begin() : List.end(), canonicalPath(Directory));
     // CUDA 13 moved Thrust, CUB and libcu++ here.
     if (fs::is_directory(Directory + "/cccl"))
-      List.push_back(resolvedPath(Directory + "/cccl"));
+      List.push_back(canonicalPath(Directory + "/cccl"));
     HasCompilerHeaders |= fs::exists(Directory + "/crt/host_config.h");
   }
   if (!Found.Version || !HasCompilerHeaders)
@@ -65,7 +65,7 @@ std::optional<Toolkit> toolkitAt(StringRef Root, StringRef Origin) {
 }
 
 std::optional<Toolkit> toolkitOfCompiler(StringRef Nvcc, StringRef Origin) {
-  for (const std::string &Path : {resolvedPath(Nvcc), Nvcc.str()})
+  for (const std::string &Path : {canonicalPath(Nvcc), Nvcc.str()})
     if (auto Found =
             toolkitAt(path::parent_path(path::parent_path(Path)), Origin))
       return Found;
@@ -81,7 +81,7 @@ static std::string ownBinary() {
   Dl_info Loaded;
   if (dladdr(reinterpret_cast<void *>(&ownBinary), &Loaded) &&
       StringRef(Loaded.dli_fname).ends_with(".so"))
-    return resolvedPath(Loaded.dli_fname);
+    return canonicalPath(Loaded.dli_fname);
   return fs::getMainExecutable("", nullptr);
 }
 
@@ -152,7 +152,7 @@ llvm::Expected<std::string> findClangResources() {
       "lib/cuda-memlint/clang", path::parent_path(path::parent_path(Binary)));
   for (StringRef Folder : {StringRef(Installed), {MEMLINT_CLANG_RESOURCES}})
     if (fs::exists(Folder + "/include/__clang_cuda_runtime_wrapper.h"))
-      return resolvedPath(Folder);
+      return canonicalPath(Folder);
   return llvm::createStringError("Clang's own headers are missing from '" +
                                  Installed + "'; reinstall cuda-memlint");
 }

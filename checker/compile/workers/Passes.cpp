@@ -44,6 +44,10 @@ constexpr Retry Retries[] = {
        Work.Given.Standard = "c++20";
        return Before.Traits.UsesCxx20;
      }},
+    {"without what it keeps for a newer GCC",
+     [](Job &Work, const ParseResult &Before) {
+       return std::exchange(Work.PosesAsGcc, false) && Before.Traits.TestsGcc;
+     }},
 };
 
 } // namespace
@@ -98,6 +102,11 @@ static void assemble(ParseResult &Host, ParseResult *Device, ParsedFile &File) {
   Result.Errors = Host.Errors;
   Result.WasCached = Host.WasCached && (!Device || Device->WasCached);
   File.Included = std::move(Host.Included);
+  Result.MacroTokens = std::move(Host.MacroTokens);
+  if (Device) {
+    llvm::append_range(Result.MacroTokens, Device->MacroTokens);
+    File.IncludedForDevice = std::move(Device->Included);
+  }
   if (Host.Outcome == Status::Failed)
     return;
 
@@ -146,6 +155,10 @@ std::vector<ParsedFile> parseFiles(llvm::ArrayRef<std::string> Paths,
   ParseResult *NextDevice = Devices.data();
   for (auto [Work, Host, File] : llvm::zip(Jobs, Hosts, Owners)) {
     explainLookups(Work, Host, Sources);
+    File->Result.Spellings = std::move(Work.Spellings);
+    // For what no flag led to, a compiler at the project's root is assumed.
+    if (!Host.Lookups.empty())
+      File->Result.Spellings.emplace_back(Sources.Root, "");
     assemble(Host, Work.IsDeviceSide ? NextDevice++ : nullptr, *File);
   }
   return Files;

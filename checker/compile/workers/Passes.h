@@ -13,6 +13,7 @@ struct ParsedFile {
   FileResult Result;
   /// The project files that it read, itself among them.
   std::vector<std::string> Included;
+  std::vector<std::string> IncludedForDevice;
 };
 
 /// One result for each path, in their order.

@@ -1,6 +1,7 @@
 #include "compile/workers/Scheduler.h"
 
 #include "compile/cache/BuildHashes.h"
+#include "compile/parse/CompilerMacros.h"
 #include "compile/parse/Parser.h"
 #include "source/SourceFile.h"
 
@@ -42,14 +43,13 @@ std::optional<ParseResult> Scheduler::prepare(const Job &Work, Task &Prepared) {
         {.Cause = llvm::toString(Arguments.takeError())});
 
   Prepared.Arguments = std::move(*Arguments);
-  Prepared.Key =
-      "unit " +
-      hashOf({UnitBuildHash, Prepared.Arguments.hash(), Work.Path,
-              Source->text(),
-              llvm::formatv("{0} {1} {2} {3}", Work.PosesAsNvcc,
-                            Work.Cuda->Version, Wanted.Allowed.FileMiB,
-                            Wanted.Allowed.Nesting)
-                  .str()});
+  std::string Settings =
+      llvm::formatv("{0} {1} {2}", Work.Cuda->Version, Wanted.Allowed.FileMiB,
+                    Wanted.Allowed.Nesting);
+  for (const auto &[Name, Numbers] : compilerMacros(Work, Prepared.Arguments))
+    Settings += llvm::formatv(" {0}={1}", Name, llvm::iterator_range(Numbers));
+  Prepared.Key = "unit " + hashOf({UnitBuildHash, Prepared.Arguments.hash(),
+                                   Work.Path, Source->text(), Settings});
   return fetch(Work, Prepared.Key);
 }
 

@@ -83,7 +83,7 @@ SystemIncludeScanner::findMovable(const Job &Work,
         Found.emplace(Each.Name, Path);
       else if (!IsSystem && !Path.empty())
         Pending.emplace(IsReached ? Pending.begin() : Pending.end(),
-                        resolvedPath(Path), IsReached);
+                        canonicalPath(Path), IsReached);
     }
   }
   std::vector<SystemInclude> Movable;

@@ -61,12 +61,41 @@ TEST_F(FlagReader, NamesWhatItCannotRead) {
   EXPECT_THAT(failure({"-I"}), HasSubstr("'-I' needs a value"));
 }
 
-TEST_F(FlagReader, TakesTheNewestArchitecture) {
-  EXPECT_EQ(read({"-gencode", "arch=compute_70,code=sm_70",
-                  "--generate-code=arch=compute_90a,code=[compute_90a,sm_90a]",
-                  "-arch=native"})
-                .Architecture,
-            90U);
+TEST_F(FlagReader, ListsTheVirtualArchitectures) {
+  EXPECT_THAT(
+      read({"-gencode", "arch=compute_80,code=sm_86",
+            "--generate-code=arch=compute_90a,code=[compute_90a,sm_90a]",
+            "-arch=native"})
+          .Architectures,
+      ElementsAre(80, 90));
+}
+
+TEST_F(FlagReader, PutsTheHostCompilersOptionsFirst) {
+  Flags Read = read({"-DX=2", "-I/own", "-Xcompiler", "-UX,-I/host"});
+  EXPECT_THAT(Read.Macros, ElementsAre("-UX", "-DX=2"));
+  EXPECT_THAT(Read.IncludeDirectories, ElementsAre("/host", "/own"));
+  EXPECT_THAT(read({"-Wp,-UX", "-DX=2"}, Syntax::Clang).Macros,
+              ElementsAre("-DX=2", "-UX"));
+}
+
+TEST_F(FlagReader, QuotesAsNvccDoes) {
+  EXPECT_THAT(
+      read({"-Xcompiler", R"("-DA=a,b",-DB=a\,b)", R"(-DC=\"s\")"}).Macros,
+      ElementsAre("-DA=a,b", "-DB=a,b", R"(-DC="s")"));
+  addFile("/build/o", R"(-DA='c' -DB="a b" -DC=\"s\" -DD=\\\"s\\\" -DE=a\ b)");
+  EXPECT_THAT(
+      read({"-optf", "o"}, Syntax::Either).Macros,
+      ElementsAre("-DA='c'", "-DB=a b", "-DC=s", R"(-DD="s")", "-DE=a b"));
+  EXPECT_THAT(read({R"(-DA="a\"b\n")"}, Syntax::Either).Macros,
+              ElementsAre(R"(-DA="a\"b\n")"));
+}
+
+TEST(FileNames, AreToldFromTheValuesOfFlags) {
+  Words Arguments = {"-include", "first.h", "-DGPU", "a.cu",
+                     "-ccbin",   "g++",     "b.h"};
+  EXPECT_THAT(takeFileNames(Arguments), ElementsAre("a.cu", "b.h"));
+  EXPECT_THAT(Arguments,
+              ElementsAre("-include", "first.h", "-DGPU", "-ccbin", "g++"));
 }
 
 TEST_F(FlagReader, PrefersNvccsStandardToTheHostCompilers) {
@@ -100,7 +129,7 @@ TEST_F(FlagReader, EverySpellingAmongAnyNoiseMeansTheSame) {
        {"--system-include", "/s"},
        {"-Xcompiler", "-Wall,-isystem,/s"},
        {"-Xcompiler=-isystem", "-Xcompiler=/s"},
-       {"--compiler-options", "-O2 -isystem /s"}},
+       {"--compiler-options", "-g -isystem /s"}},
       {{"-include", "p.h"},
        {"--pre-include=p.h"},
        {"-Xclang", "-include", "-Xclang", "p.h"}},
@@ -112,7 +141,7 @@ TEST_F(FlagReader, EverySpellingAmongAnyNoiseMeansTheSame) {
        {"--offload-arch=sm_86"}},
       {{"-rdc=true"}, {"-dc"}, {"--relocatable-device-code", "true"}}};
   const std::vector<Words> Noise = {{},
-                                    {"-G"},
+                                    {"-g"},
                                     {"-use_fast_math"},
                                     {"--threads", "4"},
                                     {"-c", "a.cu"},
@@ -121,9 +150,9 @@ TEST_F(FlagReader, EverySpellingAmongAnyNoiseMeansTheSame) {
                                     {"-Xptxas", "-DNOT_OURS"},
                                     {"-Xlinker", "-I/not/ours"},
                                     {"-lineinfo"},
-                                    {"-ccbin", "g++"},
+                                    {"-L", "lib"},
                                     {"-MD", "-MT", "a.o", "-MF", "a.d"},
-                                    {"-O3"},
+                                    {"-shared"},
                                     {"-Xcompiler", "-fPIC,-Wall"},
                                     {"-include-pch", "x.pch"}};
 

@@ -1,6 +1,5 @@
 #include "../report/Scratch.h"
 #include "compile/Compile.h"
-#include "compile/project/GitIgnore.h"
 #include "compile/project/Paths.h"
 #include "compile/project/Tree.h"
 #include "compile/toolkit/Toolkit.h"
@@ -11,33 +10,12 @@ namespace {
 using report::Scratch;
 using testing::ElementsAre;
 
-bool ignores(llvm::StringRef Lines, llvm::StringRef Path,
-             bool IsDirectory = false) {
-  IgnoreRules Rules;
-  Rules.add("/r", Lines);
-  return Rules.ignores(("/r/" + Path).str(), IsDirectory);
-}
-
-TEST(GitIgnore, FollowsGitsPatterns) {
-  EXPECT_TRUE(ignores("*.cu\r\n", "a/b.cu"));
-  EXPECT_FALSE(ignores("*.cu\n!b.cu", "a/b.cu"));
-  EXPECT_FALSE(ignores("# b.cu", "b.cu"));
-  EXPECT_FALSE(ignores("/b.cu", "a/b.cu"));
-  EXPECT_FALSE(ignores("a/*.cu", "a/x/b.cu"));
-  EXPECT_TRUE(ignores("a/**/b.cu", "a/b.cu"));
-  EXPECT_TRUE(ignores("a/**/b.cu", "a/x/y/b.cu"));
-  EXPECT_TRUE(ignores("a/**", "a/x/b.cu"));
-  EXPECT_FALSE(ignores("a/**", "a", true));
-  EXPECT_TRUE(ignores("build*/", "x/build-gpu", true));
-  EXPECT_FALSE(ignores("build*/", "x/builder.cu"));
-}
-
 TEST(Exclude, MatchesFilesAndFoldersBelowTheCurrentOne) {
-  std::string Path = resolvedPath("src/third_party/lib/a.cu");
+  std::string Path = canonicalPath("src/third_party/lib/a.cu");
   for (std::string Glob : {"third_party", "third_party/", "*.cu", "src/*",
                            "third_party/lib", "./src", "**/lib/**"})
     EXPECT_TRUE(isExcluded(Path, {Glob})) << Glob;
-  std::string Current = llvm::sys::path::filename(resolvedPath(".")).str();
+  std::string Current = llvm::sys::path::filename(canonicalPath(".")).str();
   for (std::string Glob : {"third", "./lib", "*.cuh", Current.c_str()})
     EXPECT_FALSE(isExcluded(Path, {Glob})) << Glob;
 }
