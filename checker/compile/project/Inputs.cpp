@@ -257,7 +257,7 @@ void Inputs::warnOfUnread(ArrayRef<std::string> Paths, const llvm::Twine &Why,
     return;
   std::string Cause = ("not analysed: " + Why).str();
   for (const std::string &Path : Paths)
-    explain(Path + ": " + Cause);
+    explain(llvm::Twine(Path) + ": " + Cause);
   if (Paths.size() > 1)
     Cause += llvm::formatv(" (first of {0} such files)", Paths.size());
   warn({.Path = Paths.front(), .Cause = Cause, .Remedy = Remedy.str()});

@@ -46,7 +46,11 @@ constexpr Retry Retries[] = {
      }},
     {"without what it keeps for a newer GCC",
      [](Job &Work, const ParseResult &Before) {
-       return std::exchange(Work.PosesAsGcc, false) && Before.Traits.TestsGcc;
+       // A missing header explains the errors, and a second parse is dear.
+       return std::exchange(Work.PosesAsGcc, false) && Before.Traits.TestsGcc &&
+              llvm::none_of(Before.Lookups, [](const ProjectLookup &Lookup) {
+                return Lookup.Found.empty();
+              });
      }},
 };
 
