@@ -5,7 +5,8 @@
 #define MEMLINT_CHECKS_CHECK_H
 
 #include "checks/Settings.h"
-#include "diagnose/Editor.h"
+#include "diagnose/Reports.h"
+#include "diagnose/fix/Editor.h"
 
 namespace memlint::checks {
 
@@ -17,6 +18,7 @@ struct CheckContext {
   const analysis::Program &Linked;
   const Settings &Configured;
   SourceFiles &Sources;
+  const FixRules &Rules;
 };
 
 class Check : public analysis::Observer {
@@ -30,17 +32,24 @@ protected:
   /// For findings that depend on all paths.
   virtual void finish() {}
 
-  /// Keeps the first finding at each place. It loses its fix when a later one
-  /// wants another, or when the place is also used correctly.
-  void report(analysis::Point At, const llvm::Twine &Message,
-              std::vector<Note> Notes, Fix Repair = {});
-  /// Subject stands in for the place, where one place has several findings.
-  void report(Finding Found, std::optional<Location> Subject = std::nullopt);
-  Finding finding(analysis::Point At, const llvm::Twine &Message,
-                  std::vector<Note> Notes, Fix Repair = {}) const;
-  void noteCorrectUse(analysis::Point At);
+  /// See Reports for where a finding is shown, and when it keeps its fix.
+  void report(Blame Cause, const llvm::Twine &Message, std::vector<Note> Notes,
+              Change Repair = {});
+  void report(Draft Found) { Findings.add(std::move(Found)); }
+  void noteCorrectUse(analysis::Point At) { Findings.noteCorrectUse(At); }
+  Location shownAt(const Blame &Cause) const { return Findings.shownAt(Cause); }
+
+  /// Blames the caller that has passed the pointer, if one has. Since is the
+  /// earlier event that makes its use wrong, if it is not the allocation.
+  Blame blame(analysis::Point At, const analysis::Pointer &Used,
+              analysis::Point Since = {}) const {
+    return blamePointer(Flow, At, Used, Since);
+  }
   /// Whether the code at At may be right for a caller that is out of sight.
   bool mayServeOthers(analysis::Point At, const analysis::Pointer &Used) const;
+  /// Notes that the change is right only for this pointer's kind of memory.
+  Change restingOn(Change Made, analysis::Point At,
+                   const analysis::Pointer &Used) const;
 
   std::string option(llvm::StringRef Key) const {
     return Context.Configured.option(Key);
@@ -50,12 +59,12 @@ protected:
   bool hasPageableAccess() const { return HasPageableAccess; }
 
   const CheckContext Context;
+  const ControlFlow &Flow;
   const Wording Words;
   const Editor Edits;
 
 private:
-  std::map<Location, Finding> Findings;
-  llvm::DenseMap<const ir::Instruction *, analysis::Place> CorrectUses;
+  Reports Findings;
   bool HasPageableAccess;
 };
 

@@ -21,12 +21,14 @@ private:
         analysis::Place Where{Unit.Source, Each.Where};
         Total += Each.Size;
         if (Total > ConstantMemorySize) {
-          report({Context.Name.str(), locate(Where),
-                  "'" + Each.Name +
-                      "' brings the file's __constant__ data to " +
-                      std::to_string(Total) + " bytes, and the limit is " +
-                      std::to_string(ConstantMemorySize),
-                  "", std::move(Notes)});
+          Draft Found(analysis::Point(),
+                      "'" + Each.Name +
+                          "' brings the file's __constant__ data to " +
+                          std::to_string(Total) + " bytes, and the limit is " +
+                          std::to_string(ConstantMemorySize),
+                      std::move(Notes));
+          Found.Where = locate(Where);
+          report(std::move(Found));
           break;
         }
         Notes.push_back(Words.note(Where, "'" + Each.Name + "' takes " +

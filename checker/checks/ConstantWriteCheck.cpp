@@ -19,16 +19,15 @@ private:
         Written.Global->Lives != ir::Storage::Constant)
       return;
     std::string Name = "'" + Written.Global->Name + "'";
-    std::vector<Note> Notes{Words.note(
-        Written.Comes.Where, Name + " is declared here; declare it __device__ "
-                                    "if kernels need to write it")};
-    Notes.front().Suggestion =
-        redeclare({Written.Comes.Where.Unit, Written.Global->Qualifier});
-    Words.addCalls(Notes, Access.At, nullptr);
-    Finding Found = finding(Access.At,
-                            "device code writes " + Name +
-                                ", which is in __constant__ memory",
-                            std::move(Notes));
+    Draft Found(
+        Access.At,
+        "device code writes " + Name + ", which is in __constant__ memory", {});
+    Found.suggest(
+        Words.note(Written.Comes.Where,
+                   Name + " is declared here; declare it "
+                          "__device__ if kernels need to write it"),
+        redeclare({Written.Comes.Where.Unit, Written.Global->Qualifier}));
+    Words.addCalls(Found.Notes, Access.At, nullptr);
     if (Access.By == Accessor::Launch) {
       Found.Notes.push_back(
           Words.note(Access.At, "its address reaches the kernel here"));
@@ -37,13 +36,13 @@ private:
     report(std::move(Found));
   }
 
-  Fix redeclare(Place Qualifier) const {
+  Change redeclare(Place Qualifier) const {
     Qualifier.Where.Exact = true;
     // `__device__ __device__` is allowed, so `__device__ __constant__` works
     // too.
     return Words.text(Qualifier) == "__constant__"
                ? Edits.replace(Qualifier, "__device__")
-               : Fix();
+               : Change();
   }
 };
 

@@ -1,236 +1,243 @@
 #include "checks/Factories.h"
+#include "checks/size/Mistakes.h"
+#include "diagnose/flow/Operands.h"
 
-#include "llvm/Support/Regex.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace memlint::checks {
 namespace {
 
 using namespace analysis;
-using ir::TypeClass;
+using namespace size;
 
-constexpr uint32_t PointerSize = 8;
+/// What the access to one end of a copy needs to know of both.
+struct CopyEnds {
+  struct End {
+    const ir::Argument *Argument;
+    std::optional<Value> Bytes;
+    Linear Offset;
 
-bool isNumber(TypeClass Type) {
-  return Type == TypeClass::Integer || Type == TypeClass::Floating;
-}
-bool isData(TypeClass Type) {
-  return isNumber(Type) || Type == TypeClass::Record;
-}
+    bool holds(bool (*Is)(ir::TypeClass)) const {
+      return Argument && Is(Argument->Pointee);
+    }
+  };
+  llvm::SmallVector<End, 2> Both;
+  /// Another finding, or the one about the first end, accounts for the copy.
+  bool IsExplained = false;
+
+  bool mayHoldPointers() const {
+    auto IsPointer = [](ir::TypeClass Type) {
+      return Type == ir::TypeClass::Pointer;
+    };
+    return Both[0].holds(IsPointer) || Both[1].holds(IsPointer) ||
+           !(Both[0].holds(isData) || Both[1].holds(isData));
+  }
+};
+
+/// An allocation in smaller units than its pointer's type. That is right for a
+/// buffer which only ever holds such data.
+struct NarrowAllocation {
+  uint32_t Unit = 0;
+  std::vector<Draft> Findings;
+  bool IsUsedNarrow = false;
+  bool IsUsedWide = false;
+};
 
 class CopySize : public Check {
 public:
   using Check::Check;
 
 private:
-  void allocated(const AllocationEvent &Allocation) override {
-    if (!Allocation.Out || !Allocation.Bytes ||
-        !api::isCudaFamily(Allocation.Api.Allocator))
+  void allocated(const AllocationEvent &Made) override {
+    if (!Made.Out || !Made.Bytes || !api::isCudaFamily(Made.Api.Allocator))
       return;
-    const ir::Argument &Out = *Allocation.Out->Argument;
-    const Value &Bytes = *Allocation.Bytes;
-    std::string Name =
-        Words.quote(Allocation.At.place(Out.Core), "the pointer");
-    bool IsOfPointer = Bytes.UnitClass == TypeClass::Pointer &&
-                       isData(Out.Inner) && Out.InnerSize != PointerSize &&
-                       Out.InnerSize != 0;
-    bool IsOfSmallerType = Bytes.Unit < Out.InnerSize &&
-                           isData(Bytes.UnitClass) && isData(Out.Inner) &&
-                           isNumber(Bytes.UnitClass) == isNumber(Out.Inner);
-    if (!IsOfPointer && !IsOfSmallerType) {
-      if (Bytes.HasSizeOf)
-        noteCorrectUse(Allocation.At);
+    std::optional<WrongUnit> Wrong = findWrongUnit(Words, Made);
+    if (!Wrong && Made.Bytes->HasSizeOf)
+      noteCorrectUse(Made.At);
+    if (!Wrong || !Blamed.insert({Made.At.In, Made.At.Step}).second)
+      return;
+    Draft Found(blameCount(Made.At, Made.BytesArgument), Wrong->Message,
+                Words.history(Made.At, {}));
+    suggest(Found, Made.At, Made.BytesArgument,
+            allocatedElementSize(Words, Made.At, *Made.Out->Argument), false);
+    if (Wrong->IsOfPointer) {
+      report(std::move(Found));
       return;
     }
-    Blamed.insert(Allocation.At.Step);
-    std::vector<Note> Notes = Words.history(Allocation.At, {});
-    llvm::StringRef Variable = Words.text(Allocation.At.place(Out.Core));
-    if (Variable.consume_front("&"))
-      suggest(Notes, Allocation.At, Allocation.BytesArgument, Variable, false);
-    report(
-        Allocation.At,
-        "the size for " + Name + " uses sizeof of a " +
-            (IsOfPointer ? "pointer"
-                         : "type of " + std::to_string(Bytes.Unit) + " bytes") +
-            ", but its elements have " + llvm::Twine(Out.InnerSize) + " bytes",
-        std::move(Notes));
+    Narrow[Made.At.Step].Unit = Wrong->Used;
+    Narrow[Made.At.Step].Findings.push_back(std::move(Found));
   }
 
   void copied(const CopyEvent &Copy) override {
-    auto IsTypedData = [](const Pointer &End) {
-      return End.Argument && isData(End.Argument->Pointee);
-    };
-    auto IsPointers = [](const Pointer &End) {
-      return End.Argument && End.Argument->Pointee == TypeClass::Pointer;
-    };
-    MayCopyPointers = IsPointers(Copy.To) || IsPointers(Copy.From) ||
-                      !(IsTypedData(Copy.To) || IsTypedData(Copy.From));
-    IsOtherBug = Copy.To.IsMisaddressed || Copy.From.IsMisaddressed;
-    IsReported = false;
+    Current = {.IsExplained =
+                   Copy.To.IsMisaddressed || Copy.From.IsMisaddressed};
+    for (const Pointer *End : {&Copy.To, &Copy.From})
+      Current.Both.push_back({End->Argument, End->Bytes, End->Held.Number});
   }
 
   void accessed(const AccessEvent &Access) override {
     const Pointer &Buffer = Access.Accessed;
+    Point Allocation = Buffer.Comes.At;
     if (Buffer.IsMisaddressed || Buffer.isReleased() ||
-        Buffer.Lives == api::Space::Symbol ||
-        Blamed.contains(Buffer.Comes.At.Step))
+        Buffer.Lives == api::Space::Symbol)
       return;
-    if (Access.Covers && Access.By != Accessor::Host &&
-        (Access.By != Accessor::Copy || (!IsOtherBug && !IsReported)))
-      checkExtent(Access, *Access.Covers);
-    else if (Buffer.Bytes && !Buffer.Bytes->HasSizeOf &&
-             Access.ElementSize > 1 &&
-             api::isCudaFamily(Buffer.Comes.Allocator))
-      checkIndexBound(Access);
+    if (Blamed.contains({Allocation.In, Allocation.Step}))
+      noteWidth(Access);
+    else if (hasByteCount(Access) && Access.By != Accessor::Host &&
+             (Access.By != Accessor::Copy || !Current.IsExplained))
+      checkExtent(Access);
+    else if (isBoundedByByteCount(Access))
+      reportIndexBound(Access);
   }
 
-  /// The allocation's byte count is also the bound of an element index.
-  void checkIndexBound(const AccessEvent &Access) {
-    const Pointer &Buffer = Access.Accessed;
-    Linear Scaled =
-        Access.Path.multiply(Buffer.Bytes->Number, {Access.ElementSize});
-    bool IsBound = Access.By == Accessor::Launch
-                       ? Access.Bound && Buffer.Held.Number == Linear() &&
-                             Access.Path.areEqual(Access.Bound->Number,
-                                                  Buffer.Bytes->Number)
-                       : !Buffer.Held.Number.isConstant() &&
-                             Access.Path
-                                     .range(Access.Path.add(Buffer.Held.Number,
-                                                            Scaled, -1))
-                                     .High == -Access.ElementSize;
-    if (!IsBound || !Buffer.Target)
+  void finish() override {
+    for (auto &[Step, Each] : Narrow)
+      if (Each.IsUsedWide || !Each.IsUsedNarrow)
+        for (Draft &Found : Each.Findings)
+          report(std::move(Found));
+  }
+
+  static bool hasByteCount(const AccessEvent &Access) {
+    return Access.Covers && !Access.Covers->Bytes.IsUndefined &&
+           Access.Covers->Bytes.Base == 0;
+  }
+
+  void noteWidth(const AccessEvent &Access) {
+    auto *Known = Narrow.find(Access.Accessed.Comes.At.Step);
+    if (Known == Narrow.end())
       return;
+    NarrowAllocation &Allocation = Known->second;
+    const ir::Argument *Spelled = Access.Accessed.Argument;
+    bool IsCast = Spelled && !Access.IsNested && Spelled->CastSize > 1 &&
+                  Spelled->CastSize != Spelled->PointeeSize;
+    int64_t Width = Access.Covers ? 0 : Access.ElementSize;
+    Allocation.IsUsedNarrow |= IsCast || Width == Allocation.Unit;
+    Allocation.IsUsedWide |=
+        (!IsCast && Width > Allocation.Unit) ||
+        (hasByteCount(Access) && findOverrun(Words, Access));
+  }
+
+  void reportIndexBound(const AccessEvent &Access) {
+    const Pointer &Buffer = Access.Accessed;
     Point At = Buffer.Comes.At;
-    Blamed.insert(At.Step);
+    Blamed.insert({At.In, At.Step});
     std::vector<Note> Notes;
     Words.addCalls(Notes, At, Access.At.In);
     Notes.push_back(Words.note(
         Access.At, "the same count bounds an index over elements of " +
                        llvm::Twine(Access.ElementSize) + " bytes here"));
-    llvm::StringRef Variable = Words.text(Buffer.Target->Receiver);
-    if (const ir::Call *Made = At.call();
-        Made->Arguments.size() > 1 && isData(Made->Arguments[0].Inner) &&
-        Buffer.Target->Owner == At && Variable.consume_front("&"))
-      suggest(Notes, At, &Made->Arguments[1], Variable, true);
-    report(At,
-           "the size of " + Words.receiver(*Buffer.Target, "the allocation") +
-               " counts elements, not bytes",
-           std::move(Notes));
+    const std::vector<ir::Argument> &Passed = At.call()->Arguments;
+    const ir::Argument *Count = Passed.size() > 1 ? &Passed[1] : nullptr;
+    Draft Found(blameCount(At, Count, commonFrame(At.In, Access.At.In)),
+                "the size of " +
+                    Words.receiver(*Buffer.Target, "the allocation") +
+                    " counts elements, not bytes",
+                std::move(Notes));
+    if (Count && Buffer.Target->Owner == At)
+      suggest(Found, At, Count, allocatedElementSize(Words, At, Passed[0]),
+              true);
+    report(std::move(Found));
   }
 
-  void checkExtent(const AccessEvent &Access, const Extent &Covers) {
+  void checkExtent(const AccessEvent &Access) {
     const Pointer &Buffer = Access.Accessed;
-    const Numbers &Path = Access.Path;
-    const Value &Bytes = Covers.Bytes;
-    if (Bytes.IsUndefined || Bytes.Base != 0)
-      return;
-    const ir::Argument *Spelled = Buffer.Argument;
-    uint32_t Element =
-        Spelled && isData(Spelled->Pointee) ? Spelled->PointeeSize : 0;
-    if (Element == 0 && Buffer.Bytes && isData(Buffer.Bytes->UnitClass) &&
-        (!Spelled || Spelled->Pointee == TypeClass::Void))
-      Element = Buffer.Bytes->Unit;
-    // Whether the count would cover the buffer, were it counted in elements.
-    auto FillsBuffer = [&](uint32_t Unit) {
-      return Buffer.Bytes && Buffer.Bytes->HasSizeOf && Element > Unit &&
-             Element % Unit == 0 && Buffer.Held.Number == Linear() &&
-             !Covers.Rows &&
-             Path.areEqual(Path.multiply(Bytes.Number, {Element / Unit}),
-                           Buffer.Bytes->Number);
-    };
-    Linear Reach = Bytes.Number;
-    if (Covers.Rows && Covers.Pitch)
-      Reach =
-          Path.add(Reach, Path.multiply(Covers.Pitch->Number,
-                                        Path.add(Covers.Rows->Number, {-1})));
-
-    std::string Name = Words.name(Access.At, Buffer);
-    std::string Count = Words.quote(
-        Covers.Argument ? Access.At.place(Covers.Argument->Where) : Place(),
-        "the byte count");
-    std::string Message;
-    bool HasCure = true;
-    if (Bytes.UnitClass == TypeClass::Pointer && Element != 0 &&
-        (Access.By != Accessor::Copy || !MayCopyPointers) &&
-        (Element != PointerSize ||
-         (Bytes.Number == Linear{PointerSize} && Buffer.Bytes &&
-          Buffer.Bytes->Number != Bytes.Number))) {
-      Message = Count + " uses sizeof of a pointer, but the elements of " +
-                Name + " have " + std::to_string(Element) + " bytes";
-    } else if (!Bytes.HasSizeOf && FillsBuffer(1) &&
-               Bytes.Number != Linear{1}) {
-      Message = Count + " counts the elements of " + Name + ", not its bytes";
-    } else if (isNumber(Bytes.UnitClass) && Spelled &&
-               isNumber(Spelled->Pointee) && FillsBuffer(Bytes.Unit)) {
-      Message = Count + " uses sizeof of a type of " +
-                std::to_string(Bytes.Unit) + " bytes, but the elements of " +
-                Name + " have " + std::to_string(Element);
-    } else if (HasCure = false;
-               Covers.Pitch && Covers.Rows &&
-               Path.constant(*Covers.Rows) != 1 &&
-               Path.exceeds(Bytes.Number, Covers.Pitch->Number)) {
-      Message = "the width " + Count + " is more than the pitch of " + Name;
-    } else if (Buffer.Bytes && !Path.hasGuessedSince(Buffer.Target) &&
-               Path.constant(Bytes) != 0 &&
-               Path.exceeds(Path.add(Reach, Buffer.Held.Number),
-                            Buffer.Bytes->Number)) {
-      Message = Words.callee(Access.At) +
-                (Access.Writes ? " writes" : " reads") + " past the end of " +
-                Name;
-      std::optional<int64_t> End =
-          Path.range(Path.add(Reach, Buffer.Held.Number)).single();
-      if (std::optional<int64_t> Size = Path.constant(*Buffer.Bytes);
-          Size && End)
-        Message += ": up to byte " + std::to_string(*End) + " of " +
-                   std::to_string(*Size);
+    const Extent &Covers = *Access.Covers;
+    bool IsCopy = Access.By == Accessor::Copy;
+    std::vector<Note> Notes;
+    if (std::optional<WrongUnit> Wrong =
+            findWrongUnit(Words, Access, IsCopy && Current.mayHoldPointers())) {
+      Draft Found(blameCount(Access.At, Covers.Argument, sizedIn(Access)),
+                  Wrong->Message, Words.history(Access.At, {&Buffer}));
+      if (Buffer.Argument && !mayServeOthers(Access.At, Buffer) &&
+          fitsOnceMended(Access, *Wrong))
+        suggest(Found, Access.At, Covers.Argument,
+                elementSize(Words, Access.At, *Buffer.Argument),
+                !Covers.Bytes.HasSizeOf);
+      report(std::move(Found));
+    } else if (std::optional<std::string> Overrun =
+                   findOverrun(Words, Access)) {
+      llvm::SmallVector<ir::Operand, 2> Values;
+      for (const ir::Argument *Each : {Buffer.Argument, Covers.Argument})
+        if (Each)
+          Values.push_back(Each->Value);
+      report(blameValues(Flow, Access.At, Values, sizedIn(Access)), *Overrun,
+             Words.history(Access.At, {&Buffer}));
     } else {
-      if (Access.By != Accessor::Copy || Access.Writes)
+      if (!IsCopy || Access.Writes)
         noteCorrectUse(Access.At);
       return;
     }
-    IsReported = true;
-    std::vector<Note> Notes = Words.history(Access.At, {&Buffer});
-    if (HasCure && Spelled && isData(Spelled->Pointee) &&
-        !Spelled->IsIndirect && !mayServeOthers(Access.At, Buffer))
-      suggest(Notes, Access.At, Covers.Argument,
-              Words.text(Access.At.place(Spelled->Core)), !Bytes.HasSizeOf);
-    report(Access.At, Message, std::move(Notes));
+    Current.IsExplained = true;
   }
 
-  /// Makes the count use the size of what Buffer points to.
-  void suggest(std::vector<Note> &Notes, Point At, const ir::Argument *Count,
-               llvm::StringRef Buffer, bool CountsElements) const {
-    static const llvm::Regex SizeOf(
-        R"(sizeof *(\([^()]*\)|[A-Za-z_][A-Za-z0-9_]*))");
-    static const llvm::Regex Simple(R"(^&?[A-Za-z_]([A-Za-z0-9_.]|->|\(\))*$)");
-    Place Where = Count ? At.place(Count->Where) : Place();
-    llvm::StringRef Text = Words.text(Where);
-    if (Text.empty() || !Simple.match(Buffer) || Text.count("sizeof") > 1)
-      return;
-    std::string Element = Buffer.starts_with("&")
-                              ? "sizeof(" + Buffer.drop_front().str() + ")"
-                              : "sizeof(*" + Buffer.str() + ")";
-    std::string Mended;
-    if (SizeOf.match(Text))
-      Mended = Text.trim().starts_with("sizeof") && !Text.contains('*') &&
-                       !Buffer.starts_with("&")
-                   ? ""
-                   : SizeOf.sub(Element, Text);
-    else if (CountsElements)
-      Mended = (Text.find_first_of("+-<>?/%") != llvm::StringRef::npos
-                    ? "(" + Text.str() + ")"
-                    : Text.str()) +
-               " * " + Element;
+  /// Whether each buffer has such elements, and room for the new count.
+  bool fitsOnceMended(const AccessEvent &Access, const WrongUnit &Wrong) const {
+    const Pointer &Buffer = Access.Accessed;
+    const Numbers &Path = Access.Path;
+    auto Fits = [&](const CopyEnds::End &End) {
+      if (End.holds(isData) && End.Argument->PointeeSize != Wrong.Element)
+        return false;
+      // Both sides are in bytes times the old unit, which needs no division.
+      return !End.Bytes ||
+             !Path.exceeds(
+                 Path.multiply(Access.Covers->Bytes.Number, {Wrong.Element}),
+                 Path.multiply(Path.add(End.Bytes->Number, End.Offset, -1),
+                               {Wrong.Used}));
+    };
+    return Access.By == Accessor::Copy
+               ? llvm::all_of(Current.Both, Fits)
+               : Fits({Buffer.Argument, Buffer.Bytes, Buffer.Held.Number});
+  }
+
+  /// The frame that sizes the buffer by its own parameters. It overruns the
+  /// buffer whatever it is given.
+  const Frame *sizedIn(const AccessEvent &Access) const {
+    const Origin &Comes = Access.Accessed.Comes;
+    const Frame *Shared = commonFrame(Access.At.In, Comes.At.In);
+    Point Made = Shared ? seenFrom(Shared, Comes.At) : Point();
+    if (Comes.Is != Origin::Kind::Allocated || !Made || !Made.call())
+      return nullptr;
+    llvm::SmallVector<ir::Operand> Values;
+    for (const ir::Argument &Each : Made.call()->Arguments)
+      Values.push_back(Each.Value);
+    return parametersBehind(Flow, Made, Values).empty() ? nullptr : Shared;
+  }
+
+  /// A wrong unit is the fault of whoever has spelled the `sizeof`, or left it
+  /// out.
+  Blame blameCount(Point At, const ir::Argument *Count,
+                   const Frame *Within = nullptr) const {
+    if (!Count)
+      return At;
+    Blame Found = blameValues(Flow, At, Count->Value, Within);
+    auto HasSizeOf = [](Point Use) {
+      return llvm::any_of(
+          Use.function().Code, [&](const ir::Instruction &Each) {
+            return Each.Does == ir::Op::SizeOf && &Each < Use.Step;
+          });
+    };
+    for (size_t Index = Found.Calls.size(); Index > 0; --Index)
+      if (HasSizeOf(Index == Found.Calls.size() ? At : Found.Calls[Index])) {
+        Found.Calls.erase(Found.Calls.begin(), Found.Calls.begin() + Index);
+        break;
+      }
+    return Found;
+  }
+
+  void suggest(Draft &Found, Point At, const ir::Argument *Count,
+               llvm::StringRef ElementSize, bool CountsElements) const {
+    std::string Mended =
+        Count ? recount(Words, At, *Count, ElementSize, CountsElements) : "";
     if (!Mended.empty())
-      Notes.push_back({locate(Where), "use '" + Mended + "'",
-                       Edits.replace(Where, Mended)});
+      Found.suggest(Words.note(At.place(Count->Where), "use '" + Mended + "'"),
+                    Edits.replace(At, Count->Where, Mended));
   }
 
-  /// Allocations that are reported as too small.
-  llvm::DenseSet<const ir::Instruction *> Blamed;
-  // About the copy whose accesses come next.
-  bool MayCopyPointers = false;
-  bool IsOtherBug = false;
-  bool IsReported = false;
+  /// Allocations that are too small, which explains their overruns.
+  llvm::DenseSet<std::pair<const Frame *, const ir::Instruction *>> Blamed;
+  llvm::MapVector<const ir::Instruction *, NarrowAllocation> Narrow;
+  /// The copy whose accesses come next.
+  CopyEnds Current;
 };
 
 } // namespace

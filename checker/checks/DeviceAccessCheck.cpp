@@ -20,7 +20,7 @@ private:
     std::string Name = Words.name(Access.At, Used);
     std::vector<Note> Notes = Words.history(Access.At, {&Used});
     if (Access.By == Accessor::DeviceApi) {
-      report(Access.At,
+      report(blame(Access.At, Used),
              Words.callee(Access.At) +
                  " needs memory that the device can reach, but " + Name +
                  " is pageable host memory",
@@ -30,7 +30,7 @@ private:
     Notes.push_back(Words.note(Access.InKernel,
                                Access.Writes ? "the kernel writes it here"
                                              : "the kernel reads it here"));
-    report(Access.At,
+    report(blame(Access.At, Used),
            (Access.At.call()->Launch.empty()
                 ? "the kernel"
                 : "kernel " + Words.callee(Access.At)) +

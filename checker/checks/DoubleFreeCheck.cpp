@@ -1,4 +1,5 @@
 #include "checks/Factories.h"
+#include "diagnose/flow/Failures.h"
 
 namespace memlint::checks {
 namespace {
@@ -18,7 +19,13 @@ private:
         Release.Path.hasGuessedSince(Freed.Target))
       return;
     Point First = Freed.Target->ReleasedAt;
-    report(Release.At,
+    // A release that has failed has released nothing.
+    if (const Frame *Shared = commonFrame(First.In, Release.At.In);
+        Shared && Release.Path.state().isFailing() &&
+        runsOnlyOnFailure(Flow, seenFrom(Shared, First),
+                          seenFrom(Shared, Release.At)))
+      return;
+    report(blame(Release.At, Freed, First),
            Words.name(Release.At, Freed) + " is released a second time",
            Words.history(Release.At, {&Freed}, First,
                          "first released here, by " + Words.callee(First)));

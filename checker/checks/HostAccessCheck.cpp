@@ -19,7 +19,7 @@ private:
       return;
     Point Shown = Access.At.visible();
     std::string Who = Shown.call() ? Words.callee(Shown) : "host code";
-    report(Access.At,
+    report(blame(Access.At, Used),
            Who + (Access.Writes ? " writes " : " reads ") +
                Words.name(Access.At, Used) +
                (Shown.call() ? " on the host, but it" : ", which") +

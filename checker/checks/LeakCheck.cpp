@@ -1,6 +1,7 @@
 #include "checks/LeakCheck.h"
 
 #include "checks/Factories.h"
+#include "diagnose/fix/Keepers.h"
 
 namespace memlint::checks {
 
@@ -148,7 +149,7 @@ const ir::Local *LeakCheck::releasable(const Exit &Lost,
              : nullptr;
 }
 
-Fix LeakCheck::release(const Allocation &Leaked, const Exit &Lost) const {
+Change LeakCheck::release(const Allocation &Leaked, const Exit &Lost) const {
   const LinkedFunction &In = *Lost.At.In->Function;
   api::Family Allocator = Leaked.Comes.Allocator;
   bool InDriverApi = Leaked.Comes.At.call()->ReturnsDriverStatus;
@@ -167,22 +168,24 @@ Fix LeakCheck::release(const Allocation &Leaked, const Exit &Lost) const {
     return {};
 
   std::vector<std::string> Calls;
-  // These releases do not wait for the kernels that still use the resource.
-  if (Allocator == api::Family::StreamOrdered ||
-      Allocator == api::Family::Texture || Allocator == api::Family::Surface)
+  if (!releaseWaits(Allocator))
     Calls.emplace_back(InDriverApi ? "cuCtxSynchronize()"
                                    : "cudaDeviceSynchronize()");
   Calls.push_back((api::releaseFunction(Allocator, InDriverApi) + "(" +
                    Variable->Name + ")")
                       .str());
-  std::vector<NewStatement> Added;
-  Added.reserve(Calls.size());
-  for (const std::string &Call : Calls)
-    Added.push_back(Lost.IsFailing ? NewStatement{"(void)" + Call + ";"}
-                                   : Edits.checked(In, Call));
+  Change Made = insertAt(Lost, Calls);
+  Made.restOn(Leaked.Comes, Variable->Name);
+  Made.Grounds.push_back(
+      {Leaked.Owner.place(), Leaked.Owner, Allocator, Variable->Name});
+  return Made;
+}
 
+Change LeakCheck::insertAt(const Exit &Lost, Editor::Calls Added) const {
+  // The first failure is the one to report.
+  auto Is = Lost.IsFailing ? Editor::Status::Dropped : Editor::Status::Checked;
   if (Lost.Why == Cause::Overwritten)
-    return Edits.insertBefore(Edits.soleCall(Lost.At), Added);
+    return Edits.insertBefore(statementOfCall(Lost.At), Added, Is);
   StatementRef Leaving = statementAt(Lost.At);
   if (!Leaving || !Lost.At.Step->Where.Exact)
     return {};
@@ -190,16 +193,15 @@ Fix LeakCheck::release(const Allocation &Leaked, const Exit &Lost) const {
     return Words.text(Lost.At.place()) == "}" &&
                    (Leaving->Where.contains(Lost.Variable->Where) ||
                     !Leaving.parent())
-               ? Edits.insertAtEnd(Leaving, Added)
-               : Fix();
+               ? Edits.insertAtEnd(Leaving, Added, Is)
+               : Change();
   return Leaving->Where.Begin == Lost.At.Step->Where.Begin &&
                  Leaving->Where.Exact
-             ? Edits.insertBefore(Leaving, Added)
-             : Fix();
+             ? Edits.insertBefore(Leaving, Added, Is)
+             : Change();
 }
 
 void LeakCheck::finish() {
-
   for (const auto &[Step, Leaked] : Allocations) {
     llvm::SmallVector<const Exit *> Exits;
     for (const auto &[Where, Lost] : Leaked.Exits)
@@ -210,7 +212,7 @@ void LeakCheck::finish() {
     std::ranges::stable_partition(
         Exits, [](const Exit *Each) { return !Each->IsFailing; });
     const Exit &First = *Exits.front();
-    Fix Repair = release(Leaked, First);
+    Change Repair = release(Leaked, First);
     for (const Exit *Each : llvm::drop_begin(Exits))
       Repair = both(std::move(Repair), release(Leaked, *Each));
 
@@ -237,9 +239,10 @@ void LeakCheck::finish() {
                               : (Name + " gets " + What + " that is never " +
                                  (IsForHandles ? "destroyed" : "freed"))
                                     .str();
-    report(finding(IsAtExit ? First.At : Leaked.Owner, Message,
-                   std::move(Notes), std::move(Repair)),
-           locate(Leaked.Owner.visible().place()));
+    Draft Found(IsAtExit ? First.At : Leaked.Owner, Message, std::move(Notes),
+                std::move(Repair));
+    Found.Subject = locate(Leaked.Owner.visible().place());
+    report(std::move(Found));
   }
 }
 

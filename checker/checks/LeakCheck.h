@@ -57,7 +57,8 @@ private:
   void finish() override;
 
   bool isReported(const Allocation &Leaked, const Exit &Lost) const;
-  Fix release(const Allocation &Leaked, const Exit &Lost) const;
+  Change release(const Allocation &Leaked, const Exit &Lost) const;
+  Change insertAt(const Exit &Lost, Editor::Calls Added) const;
   /// The variable whose release at the exit would be right on every path.
   const ir::Local *releasable(const Exit &Lost, bool AcceptsNull) const;
 

@@ -16,7 +16,7 @@ private:
                    (Used.isHost() && !hasPageableAccess());
     if (Access.By == Accessor::Hint && IsWrong &&
         !Access.Path.hasGuessedSince(Used.Target))
-      report(Access.At,
+      report(blame(Access.At, Used),
              Words.callee(Access.At) + " needs managed memory, but " +
                  Words.name(Access.At, Used) + " is " + spaceName(Used.Lives),
              Words.history(Access.At, {&Used}));

@@ -1,4 +1,5 @@
 #include "checks/Factories.h"
+#include "diagnose/flow/Operands.h"
 
 namespace memlint::checks {
 namespace {
@@ -7,16 +8,6 @@ using namespace analysis;
 
 /// From this version on, a prefetch names a `cudaMemLocation`.
 constexpr uint32_t FirstVersionWithLocations = 13000;
-
-bool isAssignedAfter(Point At, llvm::StringRef Name) {
-  const ir::Function &In = At.function();
-  return std::any_of(At.Step, In.Code.data() + In.Code.size(),
-                     [&](const ir::Instruction &Step) {
-                       return Step.Does == ir::Op::Store &&
-                              Step.A.Is == ir::Operand::Kind::Local &&
-                              In.Locals[Step.A.index()].Name == Name;
-                     });
-}
 
 class ManagedThrash : public Check {
 public:
@@ -29,21 +20,21 @@ private:
     // The first host access after the launch is the one that moves the pages.
     if (!Launch || !Reported.insert({Launch.Step, Used.Comes.At.Step}).second)
       return;
-    std::vector<Note> Notes =
+    Draft Found(
+        Access.At,
+        "the host and a kernel take turns on " +
+            Words.receiver(*Used.Target, Words.name(Access.At, Used)) +
+            " in a loop, so its pages fault in both directions",
         Words.history(Access.At, {&Used}, Launch,
-                      "this kernel moves it to the device in each turn");
-    Notes.push_back(Words.note(Access.At,
-                               "prefetch it to the device before the launch, "
-                               "and to the host before this"));
-    Notes.back().Suggestion = prefetch(Access, Launch);
-    report(Access.At,
-           "the host and a kernel take turns on " +
-               Words.receiver(*Used.Target, Words.name(Access.At, Used)) +
-               " in a loop, so its pages fault in both directions",
-           std::move(Notes));
+                      "this kernel moves it to the device in each turn"));
+    Found.suggest(Words.note(Access.At,
+                             "prefetch it to the device before the launch, "
+                             "and to the host before this"),
+                  restingOn(prefetch(Access, Launch), Access.At, Used));
+    report(std::move(Found));
   }
 
-  Fix prefetch(const AccessEvent &Access, Point Launch) const {
+  Change prefetch(const AccessEvent &Access, Point Launch) const {
     Point Allocation = Access.Accessed.Comes.At;
     if (Allocation.In != Access.At.In || Launch.In != Access.At.In ||
         Allocation.call()->Arguments.size() < 2 ||
@@ -64,16 +55,19 @@ private:
                              Access.At.Step->Where) &&
              Edits.isVisible(In, Word, Allocation.Step->Where,
                              Launch.Step->Where) &&
-             !isAssignedAfter(Allocation, Word);
+             !isAssignedAfter(Flow, Allocation, Word);
     };
-    if (Bytes.empty() || !IsSteady(Name) ||
-        !llvm::all_of(identifiersIn(Bytes), IsSteady))
+    if (Bytes.empty() ||
+        spellingOf(Allocation, Allocation.call()->Arguments[1])
+            .HasSideEffects ||
+        !IsSteady(Name) || !llvm::all_of(wordsIn(Bytes), IsSteady))
       return {};
     bool HasLocations =
         In.Unit->Source->RuntimeVersion >= FirstVersionWithLocations;
     auto Prefetch = [&](llvm::StringRef To) {
-      return Edits.checked(In, "cudaMemPrefetchAsync(" + Name + ", " + Bytes +
-                                   ", " + To + ", 0)");
+      return ("cudaMemPrefetchAsync(" + Name + ", " + Bytes + ", " + To +
+              ", 0)")
+          .str();
     };
     // The parentheses keep the braces' comma from splitting a macro's argument.
     return both(
@@ -87,7 +81,7 @@ private:
             {Prefetch(HasLocations
                           ? "(cudaMemLocation{cudaMemLocationTypeHost, 0})"
                           : "cudaCpuDeviceId"),
-             Edits.checked(In, "cudaStreamSynchronize(0)")}));
+             "cudaStreamSynchronize(0)"}));
   }
 
   llvm::DenseSet<std::pair<const ir::Instruction *, const ir::Instruction *>>

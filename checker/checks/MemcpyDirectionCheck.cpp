@@ -34,9 +34,9 @@ public:
 
 private:
   struct Fault {
-    Finding Found;
-    Fix OtherKind;
-    Fix Swapped;
+    std::optional<Draft> Found;
+    Change OtherKind;
+    Change Swapped;
     std::string KindAdvice;
     bool MayBeSwapped = false;
     /// From a buffer that holds nothing yet, which settles it.
@@ -86,6 +86,24 @@ private:
       Known->second.After |= Sequel.OfDestination ? ForSwap : ForKind;
   }
 
+  /// Whoever chose the kind, or a pointer without which the copy would fit.
+  Blame blameCopy(const CopyEvent &Copy, bool ToIsWrong,
+                  bool FromIsWrong) const {
+    auto Depth = [](const Blame &Each) { return Each.Calls.size(); };
+    Blame Ends = std::ranges::min(
+        blame(Copy.At, ToIsWrong ? Copy.To : Copy.From),
+        blame(Copy.At, FromIsWrong ? Copy.From : Copy.To), {}, Depth);
+    if (!Copy.KindArgument)
+      return Ends;
+    return std::ranges::max(
+        Ends, blameValues(Flow, Copy.At, Copy.KindArgument->Value), {}, Depth);
+  }
+
+  Change restingOnEnds(Change Made, const CopyEvent &Copy) const {
+    return restingOn(restingOn(std::move(Made), Copy.At, Copy.To), Copy.At,
+                     Copy.From);
+  }
+
   void describe(const CopyEvent &Copy, Fault &Described) const {
     bool ToIsWrong = Copy.To.contradicts(Copy.saysToDevice());
     bool FromIsWrong = Copy.From.contradicts(Copy.saysFromDevice());
@@ -102,8 +120,8 @@ private:
         (ToIsWrong ? Clause("the destination ", Copy.To) : "") +
         (ToIsWrong && FromIsWrong ? " and " : "") +
         (FromIsWrong ? Clause("the source ", Copy.From) : "");
-    Described.Found = finding(Copy.At, Message,
-                              Words.history(Copy.At, {&Copy.To, &Copy.From}));
+    Described.Found.emplace(blameCopy(Copy, ToIsWrong, FromIsWrong), Message,
+                            Words.history(Copy.At, {&Copy.To, &Copy.From}));
 
     auto IsPlaced = [](const Pointer &End) {
       return End.isHost() || End.isDevice() || End.Lives == api::Space::Managed;
@@ -121,69 +139,73 @@ private:
     if (!AreBothPlaced || mayServeOthers(Copy.At, Copy.To) ||
         mayServeOthers(Copy.At, Copy.From))
       return;
-    Described.OtherKind = changeKind(Copy, Right);
+    Described.OtherKind = restingOnEnds(changeKind(Copy, Right), Copy);
     // A kind in a variable may be what is wrong, and is not ours to judge.
     if (!Described.MayBeSwapped || Described.OtherKind.empty())
       return;
-    Described.Swapped = swap(Copy, api::Role::Destination, api::Role::Source);
+    Described.Swapped = restingOnEnds(
+        swap(Copy, api::Role::Destination, api::Role::Source), Copy);
     if (Copy.Api.position(api::Role::SourcePitch))
       Described.Swapped =
           both(Described.Swapped,
                swap(Copy, api::Role::DestinationPitch, api::Role::SourcePitch));
   }
 
-  Fix changeKind(const CopyEvent &Copy, CopyKind Right) const {
-    if (!Copy.KindArgument)
+  Change changeKind(const CopyEvent &Copy, CopyKind Right) const {
+    const ir::Argument *Kind = Copy.KindArgument;
+    if (!Kind)
       return {};
-    if (!Copy.KindArgument->IsDefault) {
-      Place Where = Copy.At.place(Copy.KindArgument->Where);
-      return Words.text(Where).ends_with(kindName(*Copy.Kind))
-                 ? Edits.replace(Where, kindName(Right))
-                 : Fix();
-    }
+    // A macro for the kind may stand for another in another build.
+    if (!Kind->IsDefault)
+      return spellingOf(Copy.At, *Kind).IsEnumerator &&
+                     Words.text(Copy.At.place(Kind->Where))
+                         .ends_with(kindName(*Copy.Kind))
+                 ? Edits.replace(Copy.At, Kind->Where, kindName(Right))
+                 : Change();
     // The offset of a symbol copy comes before the kind, and may be left out
     // too.
-    const ir::Argument *Last = Copy.KindArgument - 1;
+    const ir::Argument *Last = Kind - 1;
     if (Words.text(Copy.At.place(Copy.At.call()->CalleeName)).empty())
       return {};
-    return Edits.surround(
-        Copy.At.place((Last->IsDefault ? Last - 1 : Last)->Where), "",
-        (Last->IsDefault ? ", 0, " : ", ") + kindName(Right));
+    return Edits.surround(Copy.At, (Last->IsDefault ? Last - 1 : Last)->Where,
+                          "",
+                          (Last->IsDefault ? ", 0, " : ", ") + kindName(Right));
   }
 
-  Fix swap(const CopyEvent &Copy, api::Role One, api::Role Other) const {
+  Change swap(const CopyEvent &Copy, api::Role One, api::Role Other) const {
     const std::vector<ir::Argument> &Arguments = Copy.At.call()->Arguments;
     const ir::Argument &First = Arguments[*Copy.Api.position(One)];
     const ir::Argument &Second = Arguments[*Copy.Api.position(Other)];
     if (Second.IsQualified)
       return {};
-    return both(Edits.replace(Copy.At.place(First.Where),
+    return both(Edits.replace(Copy.At, First.Where,
                               Words.text(Copy.At.place(Second.Where))),
-                Edits.replace(Copy.At.place(Second.Where),
+                Edits.replace(Copy.At, Second.Where,
                               Words.text(Copy.At.place(First.Where))));
   }
 
   void finish() override {
     for (auto &[Key, Each] : Faults) {
+      Draft &Found = *Each.Found;
       uint8_t Votes = Each.Proof != 0 ? Each.Proof : Each.Before | Each.After;
       // Nobody means to copy from a buffer that holds nothing.
       if (Each.SourceIsBlank != Each.DestinationIsBlank)
         Votes |= Each.SourceIsBlank ? ForSwap : ForKind;
       if (!Each.MayBeSwapped || Votes == ForKind)
-        Each.Found.Repair = Each.OtherKind;
+        Found.Repair = Each.OtherKind;
       else if (Votes == ForSwap)
-        Each.Found.Repair = Each.Swapped;
-      if (Each.Found.Repair.empty()) {
-        Each.Found.Notes.push_back(
-            {Each.Found.Where,
+        Found.Repair = Each.Swapped;
+      if (Context.Rules.review(Found.Repair).Is == Verdict::Refuse) {
+        Found.Notes.push_back(
+            {Found.Where,
              (Each.MayBeSwapped ? "if the pointers are in the right order, "
                                 : "") +
                  Each.KindAdvice});
         if (Each.MayBeSwapped)
-          Each.Found.Notes.push_back(
-              {Each.Found.Where, "if the kind is right, swap the pointers"});
+          Found.Notes.push_back(
+              {Found.Where, "if the kind is right, swap the pointers"});
       }
-      report(std::move(Each.Found));
+      report(std::move(Found));
     }
   }
 

@@ -22,7 +22,7 @@ private:
     std::optional<int64_t> Number = Set.Path.constant(Set.Filler);
     if (!Number || (!Set.Filler.IsFromReal && isBytePattern(*Number)))
       return;
-    report(Set.At,
+    report(blameValues(Flow, Set.At, Set.Argument.Value),
            Words.callee(Set.At) + " sets bytes, so " +
                Words.quote(Set.At.place(Set.Argument.Core), "the value") +
                " becomes " + llvm::Twine(*Number & 0xff) + " in every byte",

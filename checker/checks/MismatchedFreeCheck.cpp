@@ -1,4 +1,5 @@
 #include "checks/Factories.h"
+#include "diagnose/fix/Keepers.h"
 
 namespace memlint::checks {
 namespace {
@@ -31,7 +32,7 @@ private:
     if (Freed.isUnset() || Freed.IsMisaddressed || Freed.isReleased())
       return;
     std::string Problem;
-    Fix Repair;
+    Change Repair;
     if (!IsCuda || Releaser == Family::Unknown ||
         (Freed.Target && Freed.Target->IsSpaceQueried) ||
         Release.Path.hasGuessedSince(Freed.Target)) {
@@ -51,7 +52,7 @@ private:
           (Freed.Comes.At ? " from " + Words.callee(Freed.Comes.At.visible())
                           : "");
       if (!mayServeOthers(Release.At, Freed))
-        Repair = rightRelease(Release, Allocator);
+        Repair = restingOn(rightRelease(Release, Allocator), Release.At, Freed);
     } else if (Freed.Target && Freed.Target->Born != 0 &&
                !Release.Path.range(Freed.Held.Number).contains(0)) {
       Problem = "points into the allocation, not to its start";
@@ -59,13 +60,13 @@ private:
     if (Problem.empty())
       noteCorrectUse(Release.At);
     else
-      report(Release.At,
+      report(blame(Release.At, Freed),
              Words.callee(Release.At) + " cannot release " +
                  Words.name(Release.At, Freed) + ", which " + Problem,
              Words.history(Release.At, {&Freed}), std::move(Repair));
   }
 
-  Fix rightRelease(const ReleaseEvent &Release, Family Allocator) const {
+  Change rightRelease(const ReleaseEvent &Release, Family Allocator) const {
     const Pointer &Freed = Release.Released;
     const ir::Call &Made = *Release.At.call();
     const ir::Argument *Spelled = Freed.Argument;
@@ -80,23 +81,30 @@ private:
       return {};
     std::string Call =
         (api::releaseFunction(Allocator, false) + "(" + Text + ")").str();
-    if (api::isCudaFamily(Allocator) && Made.ReturnsStatus)
-      return Made.Arguments.size() == 1 && !api::isHandleFamily(Allocator)
-                 ? Edits.replace(Release.At.place(Made.CalleeName),
-                                 api::releaseFunction(Allocator, false))
-                 : Edits.replace(Release.At.place(), Call);
-    NewStatement Right;
-    if (api::isCudaFamily(Allocator))
-      Right = Edits.checked(*Release.At.In->Function, Call);
-    else if (Allocator == Family::Malloc && Freed.Lives == Space::Pageable)
-      Right = {Call + ";"};
-    else if (Allocator == Family::New && Freed.Lives == Space::Pageable &&
-             Spelled->Pointee != ir::TypeClass::Void &&
-             !Freed.Comes.At.function().IsLibrary)
-      Right = {(Freed.Comes.Name.ends_with("[]") ? "delete[] " : "delete ") +
-               Text + ";"};
+    if (Allocator == Family::New && Freed.Lives == Space::Pageable &&
+        Spelled->Pointee != ir::TypeClass::Void &&
+        !Freed.Comes.At.function().IsLibrary &&
+        spellingOf(Release.At, *Spelled).IsPostfix)
+      Call =
+          (Freed.Comes.Name.ends_with("[]") ? "delete[] " : "delete ") + Text;
+    else if (!api::isCudaFamily(Allocator) &&
+             (Allocator != Family::Malloc || Freed.Lives != Space::Pageable))
+      return {};
+    // A texture's handle is a number, and the others need their own type.
+    if (api::isHandleFamily(Allocator) &&
+        Spelled->Pointee != ir::TypeClass::Record)
+      return {};
     // Wrapping the old call in a check is the other finding's fix; this wins.
-    return Edits.replace(Edits.soleCall(Release.At), Right);
+    Change Right = api::isCudaFamily(Allocator) && Made.ReturnsStatus
+                       ? Edits.replaceCall(Release.At, Call)
+                       : Edits.replaceStatement(Release.At, Call);
+    if (releaseWaits(Allocator))
+      return Right;
+    StatementRef Whole = statementOfCall(Release.At);
+    return Whole && Whole->IsInBlock
+               ? both(Edits.insertBefore(Whole, {"cudaDeviceSynchronize()"}),
+                      Right)
+               : Change();
   }
 };
 

@@ -1,4 +1,5 @@
 #include "checks/Factories.h"
+#include "diagnose/flow/Operands.h"
 
 namespace memlint::checks {
 namespace {
@@ -18,8 +19,8 @@ private:
     std::string Other = Queued.At.call()->Launch.empty()
                             ? Words.callee(Queued.At)
                             : "kernel " + Words.callee(Queued.At);
-    Finding Found = finding(
-        Access.At,
+    Draft Found(
+        blame(Access.At, Access.Accessed, Queued.At),
         llvm::Twine("the host ") + (Access.Writes ? "writes " : "reads ") +
             Words.name(Access.At, Access.Accessed) + " while " + Other +
             " may still be " + (Queued.Writes ? "writing" : "reading") + " it",
@@ -27,8 +28,8 @@ private:
                       "queued here, and nothing waits for it"),
         synchronize(Access));
     // A helper's callers each need their own wait.
-    auto [First, IsNew] = Races.try_emplace(Found.Where, Found);
-    Fix &Repair = First->second.Repair;
+    auto [First, IsNew] = Races.try_emplace(shownAt(Found.Cause), Found);
+    Change &Repair = First->second.Repair;
     if (!IsNew &&
         (Found.Repair.empty() ||
          !llvm::is_contained(Repair.Edits, Found.Repair.Edits.front())))
@@ -42,7 +43,7 @@ private:
 
   /// Goes into the innermost function that both the work and the access are
   /// part of, outside loops that do not queue the work.
-  Fix synchronize(const AccessEvent &Access) const {
+  Change synchronize(const AccessEvent &Access) const {
     const Work &Queued = *Access.Race;
     const Frame *Shared = commonFrame(Access.At.In, Queued.At.In);
     Point Use = seenFrom(Shared, Access.At);
@@ -63,18 +64,19 @@ private:
     if (Anchor->IsBlock)
       return {};
     bool InDriverApi = Queued.At.call()->ReturnsDriverStatus;
+    std::string Wait =
+        InDriverApi ? "cuCtxSynchronize()" : "cudaDeviceSynchronize()";
     if (Access.IsOnlyStream &&
-        Edits.isVisible(In, Stream, Start, Anchor->Where))
-      return Edits.insertBefore(
-          Anchor, Edits.checked(In, (InDriverApi ? "cuStreamSynchronize("
-                                                 : "cudaStreamSynchronize(") +
-                                        Stream + ")"));
-    return Edits.insertBefore(
-        Anchor, Edits.checked(In, InDriverApi ? "cuCtxSynchronize()"
-                                              : "cudaDeviceSynchronize()"));
+        Edits.isVisible(In, Stream, Start, Anchor->Where) &&
+        !isAssignedAfter(Flow, seenFrom(Shared, Queued.At), Stream))
+      Wait =
+          ((InDriverApi ? "cuStreamSynchronize(" : "cudaStreamSynchronize(") +
+           Stream + ")")
+              .str();
+    return Edits.insertBefore(Anchor, Wait);
   }
 
-  std::map<Location, Finding> Races;
+  std::map<Location, Draft> Races;
 };
 
 } // namespace

@@ -13,7 +13,8 @@ public:
 
 private:
   struct Fault {
-    Finding Found;
+    Draft Found;
+    Origin Comes;
     Point Allocation;
     std::string Name;
   };
@@ -24,16 +25,18 @@ private:
     if (!Copy.IsAsync || Host.Lives != api::Space::Pageable ||
         Host.IsMisaddressed || Copy.isContradictory() ||
         (Copy.To.isHost() && Copy.From.isHost()) ||
-        Faults.contains(Copy.At.Step))
+        Faults.contains({Copy.At.In, Copy.At.Step}))
       return;
-    Faults[Copy.At.Step] = {
-        finding(Copy.At,
+    Faults.insert(
+        {{Copy.At.In, Copy.At.Step},
+         {Draft(blame(Copy.At, Host),
                 Words.name(Copy.At, Host) +
                     " is pageable host memory, so this copy cannot overlap "
                     "with other work",
                 Words.history(Copy.At, {&Host})),
-        Host.Comes.Allocator == api::Family::Malloc ? Host.Comes.At : Point(),
-        Host.Target ? Words.text(Host.Target->Receiver).str() : ""};
+          Host.Comes,
+          Host.Comes.Allocator == api::Family::Malloc ? Host.Comes.At : Point(),
+          Host.Target ? Words.text(Host.Target->Receiver).str() : ""}});
   }
 
   void released(const ReleaseEvent &Release) override {
@@ -43,49 +46,50 @@ private:
   }
 
   /// Pins a block from `malloc` where it is, for all of its life.
-  Fix pin(const Fault &Each) {
+  Change pin(const Fault &Each) {
     Point At = Each.Allocation;
     if (!At || At.call()->Arguments.size() != 1 || !isIdentifier(Each.Name))
       return {};
-    const LinkedFunction &In = *At.In->Function;
-    llvm::StringRef Bytes = Words.text(At.place(At.call()->Arguments[0].Where));
-    StatementRef Allocation = statementAt(At);
+    const ir::Argument &Size = At.call()->Arguments[0];
+    llvm::StringRef Bytes = Words.text(At.place(Size.Where));
+    StatementRef Allocation = statementOfCall(At);
     const auto &Frees = Releases[At.Step];
-    if (Bytes.empty() || Frees.empty() || !Allocation ||
-        !Words.text(Allocation.place()).ends_with(";") ||
-        Words.text(Allocation.place()).contains('{'))
+    if (Bytes.empty() || spellingOf(At, Size).HasSideEffects || Frees.empty() ||
+        !Allocation || Words.text(At.place(Allocation->Variable)) != Each.Name)
       return {};
-    Fix Pinned = Edits.insertAfter(
-        Allocation,
-        Edits.checked(In, "cudaHostRegister(" + Each.Name + ", " + Bytes +
-                              ", cudaHostRegisterDefault)"));
+    Change Pinned = Edits.insertAfter(
+        Allocation, "cudaHostRegister(" + Each.Name + ", " + Bytes.str() +
+                        ", cudaHostRegisterDefault)");
     for (const auto &[Step, Free] : Frees) {
-      if (Free.In->Function != &In ||
+      if (Free.In->Function != At.In->Function ||
           Words.text(Free.place(Free.call()->Arguments[0].Core)) != Each.Name)
         return {};
-      Pinned = both(std::move(Pinned),
-                    Edits.insertBefore(Edits.soleCall(Free),
-                                       Edits.checked(In, "cudaHostUnregister(" +
-                                                             Each.Name + ")")));
+      Pinned =
+          both(std::move(Pinned),
+               Edits.insertBefore(statementOfCall(Free),
+                                  "cudaHostUnregister(" + Each.Name + ")"));
     }
+    Pinned.restOn(Each.Comes, Each.Name);
     return Pinned;
   }
 
   void finish() override {
     llvm::DenseSet<const ir::Instruction *> Pinned;
-    for (auto &[Step, Each] : Faults) {
+    std::set<Location> Shown;
+    for (auto &[Key, Each] : Faults) {
+      if (!Shown.insert(shownAt(Each.Found.Cause)).second)
+        continue;
       // Registering a block twice is an error.
-      Fix Suggestion =
-          Pinned.insert(Each.Allocation.Step).second ? pin(Each) : Fix();
-      Each.Found.Notes.push_back(
+      Each.Found.suggest(
           {Each.Found.Where,
-           "allocate it with cudaMallocHost, or pin it with cudaHostRegister",
-           std::move(Suggestion)});
+           "allocate it with cudaMallocHost, or pin it with cudaHostRegister"},
+          Pinned.insert(Each.Allocation.Step).second ? pin(Each) : Change());
       report(std::move(Each.Found));
     }
   }
 
-  llvm::MapVector<const ir::Instruction *, Fault> Faults;
+  llvm::MapVector<std::pair<const Frame *, const ir::Instruction *>, Fault>
+      Faults;
   llvm::DenseMap<const ir::Instruction *,
                  llvm::MapVector<const ir::Instruction *, Point>>
       Releases;

@@ -1,7 +1,7 @@
+#include "checks/EveryPath.h"
 #include "checks/Factories.h"
 
 #include "llvm/ADT/Hashing.h"
-#include "llvm/ADT/MapVector.h"
 
 namespace memlint::checks {
 namespace {
@@ -25,15 +25,17 @@ private:
     // For a parameter, `&` would only allocate into the callee's copy.
     bool IsData = Out.Pointee != ir::TypeClass::Pointer && Out.IsVariable &&
                   Allocation.Out->isUnset() && !isParameter(Allocation.At, Out);
-    report(Allocation.At,
+    report(Out.Pointee == ir::TypeClass::Pointer
+               ? blame(Allocation.At, *Allocation.Out)
+               : Allocation.At,
            Words.callee(Allocation.At) +
                " needs the address of a pointer, but gets " +
                Words.name(Allocation.At, *Allocation.Out) +
                (Out.Pointee == ir::TypeClass::Pointer ? ", which points nowhere"
                                                       : " itself"),
            Words.history(Allocation.At, {}),
-           IsData ? Edits.surround(Allocation.At.place(Out.Core), "&", "")
-                  : Fix());
+           IsData ? Edits.surround(Allocation.At, Out.Core, "&", "")
+                  : Change());
   }
 
   bool isParameter(Point At, const ir::Argument &Passed) const {
@@ -85,51 +87,45 @@ private:
     size_t Turn = 0;
     for (const LoopRun &Each : Path.Loops)
       Turn = llvm::hash_combine(Turn, Each.Turns);
-    auto [Entry, IsNew] = Unset.try_emplace({Use.At.In, Used.Argument, Turn});
-    if (!IsUnset || Path.Guesses != 0)
-      Entry->second.reset();
-    else if (IsNew)
-      Entry->second =
-          finding(Use.At,
-                  Words.name(Use.At, Used) +
-                      (Used.IsNull ? " is null" : " is not initialized") +
-                      " here: nothing was allocated for it",
-                  Words.history(Use.At, {}));
+    Unset.vote(
+        {Use.At.In, Used.Argument, Turn}, IsUnset && Path.Guesses == 0, [&] {
+          return Draft(blame(Use.At, Used),
+                       Words.name(Use.At, Used) +
+                           (Used.IsNull ? " is null" : " is not initialized") +
+                           " here: nothing was allocated for it",
+                       Words.history(Use.At, {}));
+        });
   }
 
   void reportAddress(Point At, const Pointer &Used) {
     const ir::Argument &Spelled = *Used.Argument;
     bool IsContainer = Spelled.Pointee == ir::TypeClass::Container;
-    llvm::StringRef Text = Words.text(At.place(Spelled.Core));
-    Fix Repair;
-    if (Spelled.IsAddressOf && Text.consume_front("&") &&
+    ir::Spelling Parts = spellingOf(At, Spelled);
+    llvm::StringRef Text = Words.text(At.place(Parts.Operand));
+    Change Repair;
+    if (Spelled.IsAddressOf && !Text.empty() && !Parts.PointsToArray &&
         (Spelled.Pointee == ir::TypeClass::Pointer ||
-         (IsContainer && Used.isHost() && isIdentifier(Text.ltrim()))))
-      Repair = Edits.replace(At.place(Spelled.Core),
-                             Text.ltrim() + (IsContainer ? ".data()" : ""));
+         (IsContainer && Used.isHost() && Parts.NamesVariable)))
+      Repair = Edits.replace(At, Spelled.Core,
+                             Text + (IsContainer ? ".data()" : ""));
     // What a Thrust vector's `data()` returns is no raw pointer.
     if (IsContainer && Used.Target &&
         llvm::none_of(Used.Target->Holds.Cells,
                       [](const Cell &Each) { return Each.isPointer(); }))
       Repair = {};
-    report(At,
+    report(blame(At, Used),
            Words.name(At, Used) + " is the address of the " +
                (IsContainer ? "container, not of its elements"
                             : "pointer, not of the memory it points to"),
            Words.history(At, {&Used}), std::move(Repair));
   }
 
-  // Conditions that the walk cannot relate leave pointers unset on paths that
-  // never run, so a finding needs every path to agree.
   void finish() override {
-    for (auto &[Key, Found] : Unset)
-      if (Found)
-        report(std::move(*Found));
+    for (Draft &Found : Unset.takeAgreed())
+      report(std::move(Found));
   }
 
-  llvm::MapVector<std::tuple<const Frame *, const ir::Argument *, size_t>,
-                  std::optional<Finding>>
-      Unset;
+  EveryPath<std::tuple<const Frame *, const ir::Argument *, size_t>> Unset;
 };
 
 } // namespace

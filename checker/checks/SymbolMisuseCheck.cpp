@@ -1,8 +1,5 @@
 #include "checks/Factories.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
-
 namespace memlint::checks {
 namespace {
 
@@ -26,11 +23,11 @@ private:
     // The host has its own copy of a constant's initial value.
     if (!IsDestination && Symbol.Global->IsConst && !Copy.saysFromDevice())
       return;
-    report(Copy.At,
+    report(blame(Copy.At, Symbol),
            Words.callee(Copy.At) + " gets the host's address of the symbol '" +
                Symbol.Global->Name + "', where the device's data is not",
            Words.history(Copy.At, {&Symbol}),
-           useSymbolCopy(Copy, IsDestination));
+           restingOn(useSymbolCopy(Copy, IsDestination), Copy.At, Symbol));
   }
 
   void accessed(const AccessEvent &Access) override {
@@ -41,13 +38,13 @@ private:
     std::string Name = "'" + Used.Global->Name + "'";
     if (Access.By == Accessor::Host)
       report(
-          Access.At,
+          blame(Access.At, Used),
           llvm::Twine("host code ") + (Access.Writes ? "writes " : "reads ") +
               Name + ", which lives on the device; use " +
               (Access.Writes ? "cudaMemcpyToSymbol" : "cudaMemcpyFromSymbol"),
           Words.history(Access.At, {&Used}));
     else if (Access.By == Accessor::Launch || Access.By == Accessor::DeviceApi)
-      report(Access.At,
+      report(blame(Access.At, Used),
              Words.callee(Access.At) +
                  " gets the host's address of the symbol " + Name +
                  "; get the device's with cudaGetSymbolAddress",
@@ -74,81 +71,79 @@ private:
                                            : "an address inside it";
     else if (IsText)
       What = "a string";
-    report(Named.At,
+    report(blame(Named.At, Given),
            Words.callee(Named.At) +
                " needs a __device__ or __constant__ variable itself, but " +
                Words.name(Named.At, Given) + " is " + What,
-           Words.history(Named.At, {&Meant}), passSymbol(Named, Meant.Global));
+           Words.history(Named.At, {&Meant}),
+           restingOn(passSymbol(Named, Meant.Global), Named.At, Meant));
   }
 
-  Fix useSymbolCopy(const CopyEvent &Copy, bool IsDestination) const {
+  Change useSymbolCopy(const CopyEvent &Copy, bool IsDestination) const {
     const Pointer &Symbol = IsDestination ? Copy.To : Copy.From;
-    Place Callee = Copy.At.place(Copy.At.call()->CalleeName);
-    llvm::StringRef Suffix = Words.text(Callee);
+    Point At = Copy.At;
+    const ir::Site &Callee = At.call()->CalleeName;
+    llvm::StringRef Suffix = Words.text(At.place(Callee));
     bool KindFits =
         Copy.Kind == api::CopyKind::Default ||
         (IsDestination ? Copy.saysToDevice() : Copy.saysFromDevice());
     if (!Suffix.consume_front("cudaMemcpy") ||
         (!Suffix.empty() && Suffix != "Async") || !KindFits ||
-        (IsDestination && Copy.From.Lives == Space::Symbol) ||
-        Words.text(Copy.At.place(Symbol.Argument->Core)).ltrim("& ") !=
-            Symbol.Global->Name)
+        (IsDestination && Copy.From.Lives == Space::Symbol))
       return {};
-    Fix Made = both(
-        Edits.replace(Callee, (IsDestination ? "cudaMemcpyToSymbol"
-                                             : "cudaMemcpyFromSymbol") +
-                                  Suffix),
-        Edits.surround(Copy.At.place(Copy.KindArgument->Where), "0, ", ""));
-    Place Spelled = Copy.At.place(Symbol.Argument->Where);
-    return Words.text(Spelled) == Symbol.Global->Name
+    const ir::Argument &Passed = *Symbol.Argument;
+    llvm::StringRef Name = Symbol.Global->Name;
+    if (Words.text(At.place(Passed.IsAddressOf ? spellingOf(At, Passed).Operand
+                                               : Passed.Core)) != Name)
+      return {};
+    Change Made = both(Edits.replace(At, Callee,
+                                     (IsDestination ? "cudaMemcpyToSymbol"
+                                                    : "cudaMemcpyFromSymbol") +
+                                         Suffix),
+                       Edits.surround(At, Copy.KindArgument->Where, "0, ", ""));
+    return Words.text(At.place(Passed.Where)) == Name
                ? Made
-               : both(std::move(Made),
-                      Edits.replace(Spelled, Symbol.Global->Name));
+               : both(std::move(Made), Edits.replace(At, Passed.Where, Name));
   }
 
-  Fix passSymbol(const SymbolEvent &Named, const ir::Global *Meant) const {
-    static const llvm::Regex Whole(
-        R"re(^(& *([A-Za-z0-9_:]+)( *\[ *0 *\])?|"([A-Za-z0-9_]+)")$)re");
-    static const llvm::Regex Element(
-        R"(^(&? *([A-Za-z0-9_:]+) *\[([^][]+)\]|([A-Za-z0-9_:]+) *\+ *([^+-]+))$)");
-    const ir::Argument &Spelled = *Named.Given.Argument;
-    Place Where = Named.At.place(Spelled.Where);
-    llvm::StringRef Text = Words.text(Named.At.place(Spelled.Core));
-    llvm::SmallVector<llvm::StringRef> Parts;
-    auto IsSymbol = [&](llvm::StringRef Name) {
-      return Meant ? Name.ends_with(Meant->Name) &&
-                         Meant->Lives != ir::Storage::Host
-                   : llvm::any_of(Named.At.In->Function->Unit->Source->Globals,
-                                  [&](const ir::Global &Each) {
-                                    return Each.Name == Name &&
-                                           Each.Key == Name &&
-                                           Each.Lives != ir::Storage::Host;
-                                  });
+  Change passSymbol(const SymbolEvent &Named, const ir::Global *Meant) const {
+    Point At = Named.At;
+    const ir::Argument &Passed = *Named.Given.Argument;
+    ir::Spelling Parts = spellingOf(At, Passed);
+    bool IsWhole = Parts.IsText || Parts.NamesVariable;
+    llvm::StringRef Name =
+        Words.text(At.place(IsWhole ? Parts.Operand : Parts.Array));
+    // A string names a variable at file scope, unless a local hides that.
+    auto IsNamed = [&](const ir::Global &Each) {
+      return Each.Name == Name && Each.Key == Name &&
+             Each.Lives != ir::Storage::Host &&
+             llvm::none_of(At.function().Locals, [&](const ir::Local &Other) {
+               return Other.Name == Name;
+             });
     };
-    if (Whole.match(Text, &Parts)) {
-      llvm::StringRef Name = Parts[2].empty() ? Parts[4] : Parts[2];
-      return IsSymbol(Name) ? Edits.replace(Where, Name) : Fix();
-    }
+    if (Meant ? (Name != Meant->Name && !Name.ends_with("::" + Meant->Name)) ||
+                    Meant->Lives == ir::Storage::Host
+              : llvm::none_of(At.In->Function->Unit->Source->Globals, IsNamed))
+      return {};
+    llvm::StringRef Index = Words.text(At.place(Parts.Index));
+    if (IsWhole || Index == "0")
+      return Edits.replace(At, Passed.Where, Name);
+
     std::optional<unsigned> Position = Named.Api.position(Role::Offset);
     if (!Position || !Meant || Meant->Type != ir::TypeClass::Array ||
-        !Element.match(Text, &Parts))
+        Index.empty())
       return {};
-    llvm::StringRef Name = Parts[2].empty() ? Parts[4] : Parts[2];
-    llvm::StringRef Index = (Parts[2].empty() ? Parts[5] : Parts[3]).trim();
-    bool IsSimple = llvm::all_of(
-        Index, [](char C) { return llvm::isAlnum(C) || C == '_'; });
-    std::string Offset = ((IsSimple ? Index.str() : "(" + Index.str() + ")") +
-                          " * sizeof(" + Name + "[0])")
-                             .str();
-    const ir::Argument &Old = Named.At.call()->Arguments[*Position];
-    if (!IsSymbol(Name) ||
-        (!Old.IsDefault && Old.Value != ir::Operand::constant(0)))
+    std::string Offset =
+        ((Parts.IsIndexLoose ? "(" + Index.str() + ")" : Index.str()) +
+         " * sizeof(" + Name + "[0])")
+            .str();
+    const ir::Argument &Old = At.call()->Arguments[*Position];
+    if (!Old.IsDefault && Old.Value != ir::Operand::constant(0))
       return {};
-    return both(Edits.replace(Where, Name),
+    return both(Edits.replace(At, Passed.Where, Name),
                 Old.IsDefault
-                    ? Edits.surround(Named.At.place((&Old - 1)->Where), "",
-                                     ", " + Offset)
-                    : Edits.replace(Named.At.place(Old.Where), Offset));
+                    ? Edits.surround(At, (&Old - 1)->Where, "", ", " + Offset)
+                    : Edits.replace(At, Old.Where, Offset));
   }
 };
 

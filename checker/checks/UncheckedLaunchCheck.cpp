@@ -23,16 +23,14 @@ private:
     for (const auto &[Step, At] : Lost) {
       if (Collected.contains(locate(At.place())))
         continue;
-      StatementRef Whole = Edits.soleCall(At);
-      bool IsAlone = Whole && Whole->Where.Begin == Step->Where.Begin;
+      StatementRef Whole = statementOfCall(At);
+      bool IsAlone = Whole && Whole->Shape == ir::Statement::Form::Call;
       report(At,
              "no cudaGetLastError collects the error of launching " +
                  Words.callee(At),
              {},
-             IsAlone
-                 ? Edits.insertAfter(Whole, Edits.checked(*At.In->Function,
-                                                          "cudaGetLastError()"))
-                 : Fix());
+             IsAlone ? Edits.insertAfter(Whole, {"cudaGetLastError()"})
+                     : Change());
     }
   }
 

@@ -1,6 +1,5 @@
+#include "checks/EveryPath.h"
 #include "checks/Factories.h"
-
-#include "llvm/ADT/MapVector.h"
 
 namespace memlint::checks {
 namespace {
@@ -20,28 +19,28 @@ private:
                    !Source->IsWritten && !Source->HasEscaped;
     bool IsToHost =
         Copy.To.isHost() || Copy.Kind == api::CopyKind::DeviceToHost;
+    const State &Path = Copy.Path.state();
     // One helper may download several buffers, so each is judged by itself.
-    auto [Entry, IsNew] = Copies.try_emplace({Copy.At.In, Copy.At.Step});
-    if (!IsBlank || !IsToHost || Copy.isContradictory() ||
-        Copy.Path.state().get<Streams>().IsCapturing)
-      Entry->second.reset();
-    else if (IsNew && !Copy.Path.state().isFailing())
-      Entry->second =
-          finding(Copy.At,
-                  Words.name(Copy.At, From) +
-                      " is copied to the host, but nothing has written it",
-                  Words.history(Copy.At, {&From}));
+    Copies.vote({Copy.At.In, Copy.At.Step},
+                IsBlank && IsToHost && !Copy.isContradictory() &&
+                    !Path.get<Streams>().IsCapturing,
+                [&]() -> std::optional<Draft> {
+                  if (Path.isFailing())
+                    return std::nullopt;
+                  return Draft(
+                      blame(Copy.At, From),
+                      Words.name(Copy.At, From) +
+                          " is copied to the host, but nothing has written it",
+                      Words.history(Copy.At, {&From}));
+                });
   }
 
   void finish() override {
-    for (auto &[Key, Found] : Copies)
-      if (Found)
-        report(std::move(*Found));
+    for (Draft &Found : Copies.takeAgreed())
+      report(std::move(Found));
   }
 
-  llvm::MapVector<std::pair<const Frame *, const ir::Instruction *>,
-                  std::optional<Finding>>
-      Copies;
+  EveryPath<std::pair<const Frame *, const ir::Instruction *>> Copies;
 };
 
 } // namespace

@@ -25,7 +25,7 @@ private:
                       "released here, by " + Words.callee(Release));
     if (Access.InKernel)
       Notes.push_back(Words.note(Access.InKernel, "the kernel uses it here"));
-    report(Access.At,
+    report(blame(Access.At, Used, Release),
            (Access.IsNested ? "a pointer inside " : "") +
                Words.name(Access.At, Used) + " is used after its release",
            std::move(Notes));

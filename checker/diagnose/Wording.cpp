@@ -86,6 +86,11 @@ std::string Wording::name(Point At, const Pointer &Named) const {
              : Otherwise;
 }
 
+std::string Wording::count(Point At, const Extent &Covers) const {
+  return quote(Covers.Argument ? At.place(Covers.Argument->Where) : Place(),
+               "the byte count");
+}
+
 std::string Wording::callee(Point At) const {
   const LinkedFunction *Callee =
       At.call() ? Linked.callee(*At.In->Function, *At.call()) : nullptr;

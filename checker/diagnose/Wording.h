@@ -29,6 +29,8 @@ public:
                     llvm::StringRef Otherwise) const;
   /// What the code at At calls the pointer.
   std::string name(analysis::Point At, const analysis::Pointer &Named) const;
+  /// What it calls the number of bytes.
+  std::string count(analysis::Point At, const analysis::Extent &Covers) const;
   /// The variable that received an allocation.
   std::string receiver(const analysis::Object &Allocated,
                        llvm::StringRef Otherwise) const;

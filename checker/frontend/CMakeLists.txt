@@ -1,1 +1,1 @@
-memlint_layer(frontend USES api ir)
+memlint_layer(frontend USES api ir source)

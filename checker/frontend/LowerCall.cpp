@@ -1,6 +1,7 @@
 // Calls, launches and their arguments.
 
 #include "frontend/FunctionLowering.h"
+#include "frontend/Syntax.h"
 #include "frontend/Types.h"
 
 #include "clang/Basic/Builtins.h"
@@ -111,6 +112,9 @@ ir::Argument FunctionLowering::argument(const Expr &Passed,
                                             : Core->getType()->getPointeeType();
   if (Target.isNull())
     return Described;
+  if (QualType Cast = Passed.IgnoreParenImpCasts()->getType();
+      Cast->isPointerType() && Core != Passed.IgnoreParenImpCasts())
+    Described.CastSize = static_cast<uint32_t>(size(Cast->getPointeeType()));
   // `&a[i]` and `&*p` usually stand for the elements from there on.
   const Expr *Addressed =
       Described.IsAddressOf ? Unary->getSubExpr()->IgnoreParens() : nullptr;
@@ -252,6 +256,16 @@ Operand FunctionLowering::call(const CallExpr &Call, Operand Result,
   Made.ReturnsDriverStatus = Call.isPRValue() && isDriverStatus(Call.getType());
   Made.ReturnsStatus = Made.ReturnsDriverStatus ||
                        (Call.isPRValue() && isRuntimeStatus(Call.getType()));
+  // Fixes edit the arguments of CUDA's functions and of allocators.
+  if (!Built.IsLibrary && Built.RunsOn == ir::Side::Host && !Object &&
+      (Made.ReturnsStatus || Call.getType()->isVoidPointerType() ||
+       llvm::any_of(Made.Arguments, [](const ir::Argument &Each) {
+         return Each.Pointee == ir::TypeClass::Pointer;
+       }))) {
+    Made.Spellings.resize(Made.Arguments.size() - Passed.size());
+    for (const Expr *Each : Passed)
+      Made.Spellings.push_back(describeSpelling(*Each, Context, Unit.Sites));
+  }
   Made.IsDiscarded = IsDiscarded;
   Made.IsInAssert =
       Made.ReturnsStatus && Unit.Sites.isInAssert(Call.getBeginLoc());

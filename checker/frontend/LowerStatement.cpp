@@ -1,6 +1,7 @@
 // Statements, scopes and the jumps between them.
 
 #include "frontend/FunctionLowering.h"
+#include "frontend/Syntax.h"
 #include "frontend/Types.h"
 
 #include "clang/AST/Attr.h"
@@ -102,14 +103,11 @@ uint32_t FunctionLowering::recordStatement(const Stmt &Lowered,
       (CurrentStatement != ir::None &&
        Built.Statements[CurrentStatement].Where.Begin == Where.Begin))
     return CurrentStatement;
-  Built.Statements.push_back(
-      {.Where = Where,
-       .Parent = CurrentStatement,
-       .IsLoop = Where.Exact &&
-                 isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Lowered),
-       .IsBlock = Where.Exact && isa<CompoundStmt>(Lowered),
-       .IsInBlock = IsInBlock});
-  Unit.Checkers.observe(Lowered, Where, *Current);
+  ir::Statement Described = describeStatement(Lowered, Where, Unit.Sites);
+  Described.Parent = CurrentStatement;
+  Described.IsInBlock = IsInBlock;
+  Unit.Checkers.observe(Lowered, *Current, Described);
+  Built.Statements.push_back(Described);
   return Built.Statements.size() - 1;
 }
 

@@ -110,4 +110,61 @@ bool SiteMap::isInAssert(SourceLocation Where) const {
   return false;
 }
 
+StringRef SiteMap::macroUsedAt(SourceLocation Where) const {
+  return Where.isMacroID() && Sources.isMacroBodyExpansion(Where)
+             ? Lexer::getImmediateMacroName(Where, Sources, Language)
+             : "";
+}
+
+bool SiteMap::endsItsMacro(SourceLocation Last) const {
+  while (Last.isMacroID()) {
+    SourceLocation Spelled = Sources.getSpellingLoc(Last);
+    SourceLocation End = Last.getLocWithOffset(static_cast<int>(
+        Lexer::MeasureTokenLength(Spelled, Sources, Language)));
+    SourceLocation Use;
+    if (!Sources.isAtEndOfImmediateMacroExpansion(End, &Use)) {
+      std::optional<Token> Next =
+          Lexer::findNextToken(Spelled, Sources, Language);
+      if (!Next || Next->isNot(tok::semi))
+        return false;
+      auto Distance =
+          static_cast<int>(Sources.getFileOffset(Next->getEndLoc()) -
+                           Sources.getFileOffset(Spelled));
+      End = Last.getLocWithOffset(Distance);
+      if (Sources.getFileID(End) != Sources.getFileID(Last) ||
+          !Sources.isAtEndOfImmediateMacroExpansion(End, &Use))
+        return false;
+    }
+    Last = Use;
+  }
+  return true;
+}
+
+bool SiteMap::mayPrecedeElse(const ir::Site &Where) const {
+  FileID File = FileIds[Where.File];
+  StringRef Text = Sources.getBufferData(File);
+  Lexer Reader(Sources.getLocForStartOfFile(File), Language, Text.begin(),
+               Text.begin() + Where.End, Text.end());
+  Token Next;
+  Reader.LexFromRawLexer(Next);
+  return Next.is(tok::hash) ||
+         (Next.is(tok::raw_identifier) && Next.getRawIdentifier() == "else");
+}
+
+std::vector<StringRef> SiteMap::projectTexts() const {
+  llvm::DenseSet<const SrcMgr::ContentCache *> Read;
+  std::vector<StringRef> Texts;
+  for (unsigned Index = 0; Index < Sources.local_sloc_entry_size(); ++Index) {
+    const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(Index);
+    if (!Entry.isFile() ||
+        SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
+      continue;
+    const SrcMgr::ContentCache &Content = Entry.getFile().getContentCache();
+    if (std::optional<StringRef> Text = Content.getBufferDataIfLoaded();
+        Text && Content.OrigEntry && Read.insert(&Content).second)
+      Texts.push_back(*Text);
+  }
+  return Texts;
+}
+
 } // namespace memlint::frontend

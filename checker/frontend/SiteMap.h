@@ -28,6 +28,14 @@ public:
 
   bool isLibrary(clang::SourceLocation Where) const;
   bool isInAssert(clang::SourceLocation Where) const;
+  /// The macro whose body holds the token, or nothing.
+  llvm::StringRef macroUsedAt(clang::SourceLocation Where) const;
+  /// Whether at most a semicolon follows the token in the macros around it.
+  bool endsItsMacro(clang::SourceLocation Last) const;
+  /// Whether `else` comes next, or a directive that may hide one.
+  bool mayPrecedeElse(const ir::Site &Where) const;
+  /// The text of each file that is no system header, once.
+  std::vector<llvm::StringRef> projectTexts() const;
 
 private:
   uint32_t file(clang::FileID File);

@@ -1,6 +1,7 @@
 #include "frontend/StatusCheckers.h"
 
 #include "frontend/Types.h"
+#include "source/Tokens.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Preprocessor.h"
@@ -32,67 +33,113 @@ static void findStatuses(const Stmt &Code, uint32_t Offset, SiteMap &Sites,
   }
 }
 
-/// The arguments after the status, if they would serve at any other call.
-static std::optional<std::string> portableRest(StringRef Text) {
-  Text = Text.rtrim("; \t\r\n");
-  if (!Text.consume_back(")"))
-    return std::nullopt;
-  std::string Rest;
-  while (!(Text = Text.ltrim()).empty()) {
-    if (!Text.consume_front(","))
-      return std::nullopt;
-    Text = Text.ltrim();
-    StringRef Word =
-        Text.take_while([](char C) { return llvm::isAlpha(C) || C == '_'; });
-    if (Text.consume_front("\"")) {
-      Rest += ", \"{}\"";
-      Text = Text.split('"').second;
-    } else if (Word == "__FILE__" || Word == "__LINE__" || Word == "__func__") {
-      Rest += ", " + Word.str();
-      Text = Text.drop_front(Word.size());
-    } else {
-      return std::nullopt;
-    }
-  }
-  return Rest;
+static bool holds(const Stmt *Outer, const Stmt *Inner) {
+  return Outer && (Outer == Inner ||
+                   llvm::any_of(Outer->children(), [&](const Stmt *Child) {
+                     return holds(Child, Inner);
+                   }));
 }
 
-void StatusCheckers::observe(const Stmt &Statement, const ir::Site &Where,
-                             const FunctionDecl &Inside) {
+/// Whether a test of the first status guards all the others.
+static bool repeatsOnlyFailure(const Stmt *Code,
+                               ArrayRef<const Expr *> Statuses) {
+  if (const auto *If = dyn_cast_or_null<IfStmt>(Code))
+    return llvm::all_of(Statuses.drop_front(), [&](const Expr *Each) {
+      return holds(If->getThen(), Each);
+    });
+  return Code && llvm::any_of(Code->children(), [&](const Stmt *Child) {
+           return repeatsOnlyFailure(Child, Statuses);
+         });
+}
+
+/// The arguments after the status, if they would serve at any other call.
+static std::optional<std::string> portableRest(ArrayRef<RawToken> Tokens) {
+  std::string Rest;
+  for (; Tokens.size() > 2 && Tokens[0].Text == ",";
+       Tokens = Tokens.drop_front(2)) {
+    if (Tokens[1].IsString)
+      Rest += ", \"{}\"";
+    else if (llvm::is_contained({"__FILE__", "__LINE__", "__func__"},
+                                Tokens[1].Text))
+      Rest += ", " + Tokens[1].Text.str();
+    else
+      return std::nullopt;
+  }
+  if (!Tokens.empty() && Tokens.back().Text == ";")
+    Tokens = Tokens.drop_back();
+  return Tokens.size() == 1 && Tokens[0].Text == ")" ? std::optional(Rest)
+                                                     : std::nullopt;
+}
+
+void StatusCheckers::observe(const Stmt &Statement, const FunctionDecl &Inside,
+                             ir::Statement &Described) {
+  const ir::Site &Where = Described.Where;
+  if (Statement.getBeginLoc().isFileID() &&
+      Described.Shape != ir::Statement::Form::Call)
+    return;
   StringRef Text = Sites.text(Where);
-  StringRef Name = Text.take_while(
-      [](char C) { return llvm::isAlnum(C) || C == '_' || C == ':'; });
-  StringRef Arguments = Text.drop_front(Name.size()).ltrim();
-  if (Name.empty() || !Arguments.consume_front("(") ||
-      (!isa<Expr>(Statement) && Statement.getBeginLoc().isFileID()))
+  std::vector<RawToken> Tokens = tokenize(Text);
+  auto Open = llvm::find_if(Tokens, [](const RawToken &Each) {
+    return !Each.IsWord && Each.Text != "::";
+  });
+  if (Open == Tokens.begin() || Tokens.end() - Open < 2 || Open->Text != "(")
     return;
   SmallVector<const Expr *> Statuses;
-  findStatuses(Statement, Where.End - Arguments.ltrim().size(), Sites,
-               Statuses);
-  // Where a project passes calls itself, evaluating one twice is its own way.
-  if (Statuses.empty() ||
-      (Statuses.size() > 1 && !isa<CallExpr>(Statuses.front())))
+  findStatuses(Statement, Where.Begin + Open[1].Offset, Sites, Statuses);
+  if (Statuses.empty() || Sites.isInAssert(Statuses.front()->getBeginLoc()))
     return;
   const Expr *Status = Statuses.front();
-  std::optional<std::string> Rest = portableRest(
-      Text.drop_front(Sites.site(Status->getSourceRange()).End - Where.Begin));
-  if (!Rest || Sites.isInAssert(Status->getBeginLoc()))
+  ir::Site Passed = Sites.site(Status->getSourceRange());
+  ArrayRef<RawToken> After =
+      ArrayRef(Tokens).drop_while([&](const RawToken &Each) {
+        return Where.Begin + Each.Offset < Passed.End;
+      });
+  if (After.empty() || (After[0].Text != "," && After[0].Text != ")"))
     return;
 
-  Checker &Used = Seen[{isDriverStatus(Status->getType()), Name.str()}];
-  if (Used.Uses++ == 0) {
-    Used.Rest = *Rest;
+  std::optional<std::string> Rest = portableRest(After);
+  std::string Name = Text.take_front(Open->Offset).rtrim().str();
+  bool IsForDriver = isDriverStatus(Status->getType());
+  auto [Known, IsNew] =
+      Indices.try_emplace({IsForDriver, Name, Rest.has_value()}, Seen.size());
+  if (IsNew) {
+    Checker &Added = Seen.emplace_back();
+    Added.IsPortable = Rest.has_value();
+    Added.Described = {.Name = Name,
+                       .Rest = Rest.value_or(""),
+                       .IsForDriver = IsForDriver,
+                       .Repeats = Statuses.size() > 1 &&
+                                  !repeatsOnlyFailure(&Statement, Statuses),
+                       .IsSeveralStatements = Described.IsPartOfMacro};
+    const SourceManager &Sources = Macros.getSourceManager();
     if (const MacroInfo *Macro =
             Macros
                 .getMacroDefinitionAtLoc(
                     Macros.getIdentifierInfo(Name),
-                    Macros.getSourceManager().getExpansionLoc(
-                        Statement.getBeginLoc()))
+                    Sources.getExpansionLoc(Statement.getBeginLoc()))
                 .getMacroInfo())
-      Used.MacroDefinition = Macro->getDefinitionLoc();
-    study(&Statement, Status, Where, 0, Used);
+      Added.MacroDefinition = Macro->getDefinitionLoc();
+    for (SourceLocation At = Status->getBeginLoc(); At.isMacroID();
+         At = Sources.getImmediateSpellingLoc(At))
+      if (Sources.isMacroArgExpansion(At))
+        addPart(Sources.getImmediateExpansionRange(At).getBegin(), Added);
+    study(&Statement, Status, Where, 0, Added);
   }
+  Checker &Used = Seen[Known->second];
+  ++Used.Uses;
   Used.Users.insert(&Inside);
+  // Where a project passes only variables, it may not mean to repeat a call.
+  Used.Described.Repeats |=
+      IsNew && Statuses.size() > 1 && !isa<CallExpr>(Status);
+  Described.Shape = ir::Statement::Form::Checked;
+  Described.Call = Passed;
+  Described.Checker = Known->second;
+}
+
+void StatusCheckers::addPart(SourceLocation Where, Checker &Studied) {
+  Where = Macros.getSourceManager().getSpellingLoc(Where);
+  if (!Sites.isLibrary(Where))
+    Studied.Described.Parts.push_back(Sites.site(Where));
 }
 
 void StatusCheckers::study(const Stmt *Code, const Stmt *Status,
@@ -104,9 +151,15 @@ void StatusCheckers::study(const Stmt *Code, const Stmt *Status,
       Sites.site(Code->getSourceRange()) ==
           Sites.site(Status->getSourceRange()))
     return;
-  Studied.Tests |= isa<IfStmt, ConditionalOperator, SwitchStmt>(Code);
-  Studied.Throws |= isa<CXXThrowExpr>(Code);
-  Studied.Returns |= Depth == 0 && isa<ReturnStmt>(Code);
+  if (Sites.macroUsedAt(Code->getBeginLoc()) == "assert")
+    return;
+  ir::StatusChecker &Described = Studied.Described;
+  if (isa<IfStmt, ConditionalOperator, SwitchStmt>(Code) && !Described.Tests) {
+    Described.Tests = true;
+    addPart(Code->getBeginLoc(), Studied);
+  }
+  Described.Throws |= isa<CXXThrowExpr>(Code);
+  Described.Returns |= Depth == 0 && isa<ReturnStmt>(Code);
   Studied.NeedsItsPlace |=
       Depth == 0 && isa<GotoStmt, ContinueStmt, BreakStmt>(Code);
 
@@ -114,7 +167,7 @@ void StatusCheckers::study(const Stmt *Code, const Stmt *Status,
       Declarations && Depth == 0)
     for (const Decl *Each : Declarations->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(Each))
-        Studied.Declares.push_back(Variable->getNameAsString());
+        Described.Declares.push_back(Variable->getNameAsString());
 
   const NamedDecl *Named = nullptr;
   if (const auto *Reference = dyn_cast<DeclRefExpr>(Code))
@@ -130,37 +183,36 @@ void StatusCheckers::study(const Stmt *Code, const Stmt *Status,
            (isa<FunctionDecl, FieldDecl>(Named) || Variable))
     Studied.Needs.insert(Named);
 
-  if (const auto *Callee = dyn_cast_or_null<FunctionDecl>(Named);
-      Callee && !Sites.isLibrary(Callee->getLocation())) {
-    // A function of the project that takes a status, out of sight, checks it.
-    Studied.Tests |= !Callee->hasBody();
-    if (Depth < MaxCallDepth)
+  if (const auto *Callee = dyn_cast_or_null<FunctionDecl>(Named)) {
+    bool IsLibrary = Sites.isLibrary(Callee->getLocation());
+    // Out of sight, a function that takes a status is taken to check it. A
+    // library with no other way to tell its caller throws.
+    bool IsLibraryChecker =
+        IsLibrary && Depth == 0 && Callee->getReturnType()->isVoidType() &&
+        !Callee->isExternC() && !Callee->isInStdNamespace() &&
+        !Callee->isCXXClassMember();
+    Described.Tests |= IsLibrary ? IsLibraryChecker : !Callee->hasBody();
+    Described.Throws |= IsLibraryChecker;
+    if (!IsLibrary && Depth < MaxCallDepth)
       study(Callee->getBody(), Status, Use, Depth + 1, Studied);
   }
   for (const Stmt *Child : Code->children())
     study(Child, Status, Use, Depth, Studied);
 }
 
-bool StatusCheckers::isHarmless(const Checker &Candidate,
+bool StatusCheckers::fitsResult(const Checker &Candidate,
                                 const FunctionDecl &Inside) const {
-  if (!Candidate.Tests || Candidate.NeedsItsPlace)
-    return false;
-  bool IsDestructor = isa<CXXDestructorDecl>(Inside);
-  if (Candidate.Users.contains(&Inside) && !IsDestructor)
+  const ir::StatusChecker &Described = Candidate.Described;
+  QualType Result = Inside.getReturnType();
+  if (!Described.Returns || Candidate.Users.contains(&Inside))
     return true;
-  // Function objects are often deleters and scope guards, run by destructors.
-  const auto *Signature = Inside.getType()->getAs<FunctionProtoType>();
-  bool MustNotThrow =
-      IsDestructor || Inside.getOverloadedOperator() == OO_Call ||
-      Inside.isExternC() || (Signature && Signature->hasExceptionSpec());
-  if (Candidate.Throws && MustNotThrow)
-    return false;
-  return !Candidate.Returns ||
-         (!IsDestructor && !isa<CXXConstructorDecl>(Inside) &&
-          llvm::any_of(Candidate.Users, [&](const FunctionDecl *User) {
-            return User->getReturnType().getCanonicalType() ==
-                   Inside.getReturnType().getCanonicalType();
-          }));
+  if (Described.NeedsDefinition)
+    return Described.IsForDriver ? isDriverStatus(Result)
+                                 : isRuntimeStatus(Result);
+  return !isa<CXXConstructorDecl, CXXDestructorDecl>(Inside) &&
+         llvm::any_of(Candidate.Users, [&](const FunctionDecl *User) {
+           return ASTContext::hasSameType(User->getReturnType(), Result);
+         });
 }
 
 bool StatusCheckers::precedes(SourceLocation Needed, const Checker &Candidate,
@@ -188,13 +240,15 @@ bool StatusCheckers::precedes(SourceLocation Needed, const Checker &Candidate,
   });
 }
 
-bool StatusCheckers::isVisible(StringRef Name, const Checker &Candidate,
+bool StatusCheckers::isVisible(const Checker &Candidate,
                                const FunctionDecl &Inside) const {
   if (Candidate.MacroDefinition.isValid()) {
     SourceLocation End =
         Macros.getSourceManager().getExpansionLoc(Inside.getEndLoc());
     const MacroInfo *Macro =
-        Macros.getMacroDefinitionAtLoc(Macros.getIdentifierInfo(Name), End)
+        Macros
+            .getMacroDefinitionAtLoc(
+                Macros.getIdentifierInfo(Candidate.Described.Name), End)
             .getMacroInfo();
     if (!Macro || Macro->getDefinitionLoc() != Candidate.MacroDefinition ||
         !precedes(Candidate.MacroDefinition, Candidate, Inside))
@@ -224,32 +278,75 @@ bool StatusCheckers::isVisible(StringRef Name, const Checker &Candidate,
   });
 }
 
-ir::StatusChecker StatusCheckers::choose(const FunctionDecl &Inside,
-                                         bool ForDriver) const {
-  ir::StatusChecker Best;
-  // An added return can skip clean-up, so a checker that returns comes last.
-  std::pair<bool, unsigned> BestRank;
-  for (const auto &[Key, Candidate] : Seen) {
-    std::pair Rank(!Candidate.Returns, Candidate.Uses);
-    if (Key.first == ForDriver && Rank > BestRank &&
-        isHarmless(Candidate, Inside) &&
-        isVisible(Key.second, Candidate, Inside)) {
-      Best = {Key.second, Candidate.Rest, Candidate.Declares};
-      BestRank = Rank;
-    }
+std::vector<ir::StatusChecker>
+StatusCheckers::finish(ArrayRef<StringRef> Texts) {
+  // PyTorch's extensions have this one, whether they use it yet or not.
+  constexpr const char *TorchChecker = "C10_CUDA_CHECK";
+  if (const MacroInfo *Macro =
+          Macros.getMacroInfo(Macros.getIdentifierInfo(TorchChecker));
+      Macro && !Indices.contains({false, TorchChecker, true}))
+    Seen.push_back({.Described = {.Name = TorchChecker,
+                                  .Declares = {"__err"},
+                                  .Tests = true,
+                                  .Throws = true},
+                    .MacroDefinition = Macro->getDefinitionLoc()});
+  if (auto Torch = Indices.find({false, TorchChecker, true});
+      Torch != Indices.end())
+    Seen[Torch->second].Described.Throws = true;
+
+  // A skipped branch may have a meaning for the name, too.
+  auto IsFree = [&](StringRef Name) {
+    return !Macros.getIdentifierInfo(Name)->hadMacroDefinition() &&
+           llvm::none_of(Texts, [&](StringRef Text) {
+             return Text.contains(Name) && mentions(tokenize(Text), Name);
+           });
+  };
+  auto Offer = [&](ArrayRef<StringRef> Suffixes, bool IsForDriver,
+                   bool Returns) {
+    for (StringRef Suffix : Suffixes)
+      if (std::string Name = (IsForDriver ? "CU_" : "CUDA_") + Suffix.str();
+          IsFree(Name)) {
+        Seen.push_back({{.Name = Name,
+                         .Declares = {"cuda_check_status"},
+                         .IsForDriver = IsForDriver,
+                         .Tests = true,
+                         .Returns = Returns,
+                         .NeedsDefinition = true}});
+        return;
+      }
+  };
+  for (bool IsForDriver : {false, true}) {
+    Offer({"CHECK", "CHECK_OR_EXIT"}, IsForDriver, false);
+    Offer({"RETURN_IF_ERROR", "CHECK_OR_RETURN"}, IsForDriver, true);
   }
-  if (!Best.Name.empty())
-    return Best;
-  for (StringRef Suffix : {"", "_OR_EXIT"}) {
-    std::string Name = (ForDriver ? "CU_CHECK" : "CUDA_CHECK") + Suffix.str();
-    const IdentifierInfo *Identifier = Macros.getIdentifierInfo(Name);
-    if (!Identifier->hadMacroDefinition() && Inside.getASTContext()
-                                                 .getTranslationUnitDecl()
-                                                 ->lookup(Identifier)
-                                                 .empty())
-      return {.Name = Name, .NeedsDefinition = true};
-  }
-  return {};
+  std::vector<ir::StatusChecker> All;
+  All.reserve(Seen.size());
+  for (const Checker &Each : Seen)
+    All.push_back(Each.Described);
+  return All;
+}
+
+void StatusCheckers::describe(const FunctionDecl &Inside,
+                              ir::Function &Described) const {
+  // Function objects are often deleters and scope guards, run by destructors.
+  const auto *Signature = Inside.getType()->getAs<FunctionProtoType>();
+  Described.MayThrow = !isa<CXXDestructorDecl>(Inside) &&
+                       Inside.getOverloadedOperator() != OO_Call &&
+                       !Inside.isExternC() &&
+                       !(Signature && Signature->hasExceptionSpec());
+  for (auto [Index, Each] : llvm::enumerate(Seen))
+    if (Each.IsPortable && !Each.NeedsItsPlace && fitsResult(Each, Inside) &&
+        isVisible(Each, Inside))
+      Described.Checkers.push_back(Index);
+  // An added return can skip clean-up, so a checker that returns comes later.
+  auto Rank = [&](uint32_t Index) {
+    const Checker &Ranked = Seen[Index];
+    return std::tuple(!Ranked.Described.NeedsDefinition,
+                      !Ranked.Described.Returns, Ranked.Uses);
+  };
+  llvm::stable_sort(Described.Checkers, [&](uint32_t One, uint32_t Other) {
+    return Rank(One) > Rank(Other);
+  });
 }
 
 } // namespace memlint::frontend

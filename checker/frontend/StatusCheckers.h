@@ -1,4 +1,5 @@
-// Learns how the project checks a status, so that fixes can do the same.
+// Learns how the project checks a status, and where each of its checkers would
+// compile. Whether one is harmless there is for diagnose/fix/FixRules.h to say.
 
 #ifndef MEMLINT_FRONTEND_STATUSCHECKERS_H
 #define MEMLINT_FRONTEND_STATUSCHECKERS_H
@@ -6,7 +7,7 @@
 #include "frontend/SiteMap.h"
 #include "ir/Unit.h"
 
-#include "clang/AST/Decl.h"
+#include "clang/AST/Expr.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 #include <map>
@@ -22,22 +23,25 @@ public:
   StatusCheckers(clang::Preprocessor &Macros, SiteMap &Sites)
       : Macros(Macros), Sites(Sites) {}
 
-  /// Takes note if the statement has the form `NAME(status);`.
-  void observe(const clang::Stmt &Statement, const ir::Site &Where,
-               const clang::FunctionDecl &Inside);
+  /// Takes note if the statement has the form `NAME(status);`, and says so in
+  /// Described.
+  void observe(const clang::Stmt &Statement, const clang::FunctionDecl &Inside,
+               ir::Statement &Described);
 
-  /// The most used checker that is visible and harmless in the function.
-  ir::StatusChecker choose(const clang::FunctionDecl &Inside,
-                           bool ForDriver) const;
+  /// Ends the observing, and adds the checkers that need no use to be known.
+  /// Texts holds the project's files.
+  std::vector<ir::StatusChecker> finish(llvm::ArrayRef<llvm::StringRef> Texts);
+
+  /// Lists the checkers that the function can name, and notes what it allows.
+  void describe(const clang::FunctionDecl &Inside,
+                ir::Function &Described) const;
 
 private:
   struct Checker {
-    std::string Rest;
-    std::vector<std::string> Declares;
+    ir::StatusChecker Described;
     unsigned Uses = 0;
-    bool Tests = false;
-    bool Throws = false;
-    bool Returns = false;
+    /// Its further arguments would serve at any other call.
+    bool IsPortable = true;
     /// It jumps, or names a variable of the function around it.
     bool NeedsItsPlace = false;
     clang::SourceLocation MacroDefinition;
@@ -48,17 +52,19 @@ private:
 
   void study(const clang::Stmt *Code, const clang::Stmt *Status,
              const ir::Site &Use, unsigned Depth, Checker &Studied);
-  bool isHarmless(const Checker &Candidate,
+  void addPart(clang::SourceLocation Where, Checker &Studied);
+  bool fitsResult(const Checker &Candidate,
                   const clang::FunctionDecl &Inside) const;
-  bool isVisible(llvm::StringRef Name, const Checker &Candidate,
+  bool isVisible(const Checker &Candidate,
                  const clang::FunctionDecl &Inside) const;
   bool precedes(clang::SourceLocation Needed, const Checker &Candidate,
                 const clang::FunctionDecl &Inside) const;
 
   clang::Preprocessor &Macros;
   SiteMap &Sites;
-  /// By whether it takes a `CUresult`, and by name.
-  std::map<std::pair<bool, std::string>, Checker> Seen;
+  std::vector<Checker> Seen;
+  /// By whether it takes a `CUresult`, by name, and by being portable.
+  std::map<std::tuple<bool, std::string, bool>, uint32_t> Indices;
 };
 
 } // namespace memlint::frontend

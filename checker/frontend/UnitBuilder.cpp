@@ -1,6 +1,7 @@
 #include "frontend/UnitBuilder.h"
 
 #include "api/Library.h"
+#include "frontend/Configurations.h"
 #include "frontend/Frontend.h"
 #include "frontend/FunctionLowering.h"
 #include "frontend/LibraryModels.h"
@@ -81,13 +82,15 @@ ir::Unit UnitBuilder::build() {
     define(Queue.front().first, *Queue.front().second);
     Lowered.push_back(Queue.front());
   }
+  std::vector<StringRef> Texts = Sites.projectTexts();
+  Built.Builds = findConfigurations(Texts);
+  Built.Checkers = Checkers.finish(Texts);
   for (auto [Index, Declaration] : Lowered) {
     ir::Function &Each = Built.Functions[Index];
     if (Each.IsLibrary || !Each.isDefined() || Each.RunsOn != ir::Side::Host ||
         !Declaration->getDefinition())
       continue;
-    Each.RuntimeChecker = Checkers.choose(*Declaration->getDefinition(), false);
-    Each.DriverChecker = Checkers.choose(*Declaration->getDefinition(), true);
+    Checkers.describe(*Declaration->getDefinition(), Each);
   }
   Built.RuntimeVersion = runtimeVersion(Macros);
   return std::move(Built);

@@ -35,8 +35,8 @@ static void fields(Archive &Io, Is<Instruction> auto &X) {
 
 template <typename Archive>
 static void fields(Archive &Io, Is<Argument> auto &X) {
-  Io(X.Value, X.Where, X.Core, X.Pointee, X.PointeeSize, X.Inner, X.InnerSize,
-     X.Extent);
+  Io(X.Value, X.Where, X.Core, X.Pointee, X.PointeeSize, X.CastSize, X.Inner,
+     X.InnerSize, X.Extent);
   MEMLINT_FLAG(IsPointer);
   MEMLINT_FLAG(IsAddressOf);
   MEMLINT_FLAG(IsIndirect);
@@ -47,8 +47,23 @@ static void fields(Archive &Io, Is<Argument> auto &X) {
   MEMLINT_FLAG(IsVariable);
 }
 
+template <typename Archive>
+static void fields(Archive &Io, Is<Spelling> auto &X) {
+  Io(X.Operand, X.Array, X.Index, X.SizeOf);
+  MEMLINT_FLAG(HasSizeOf);
+  MEMLINT_FLAG(IsText);
+  MEMLINT_FLAG(IsEnumerator);
+  MEMLINT_FLAG(NamesVariable);
+  MEMLINT_FLAG(IsLoose);
+  MEMLINT_FLAG(IsIndexLoose);
+  MEMLINT_FLAG(IsPostfix);
+  MEMLINT_FLAG(PointsToArray);
+  MEMLINT_FLAG(HasSideEffects);
+}
+
 template <typename Archive> static void fields(Archive &Io, Is<Call> auto &X) {
-  Io(X.Callee, X.Arguments, X.Launch, X.CalleeName, X.Unwind, X.Hidden);
+  Io(X.Callee, X.Arguments, X.Launch, X.Spellings, X.CalleeName, X.Unwind,
+     X.Hidden);
   MEMLINT_FLAG(ReturnsObject);
   MEMLINT_FLAG(ReturnsStatus);
   MEMLINT_FLAG(ReturnsDriverStatus);
@@ -76,22 +91,36 @@ template <typename Archive> static void fields(Archive &Io, Is<Loop> auto &X) {
 
 template <typename Archive>
 static void fields(Archive &Io, Is<Statement> auto &X) {
-  Io(X.Where, X.Parent);
+  Io(X.Where, X.Parent, X.Shape, X.Call, X.Variable, X.Checker);
   MEMLINT_FLAG(IsLoop);
   MEMLINT_FLAG(IsBlock);
   MEMLINT_FLAG(IsInBlock);
+  MEMLINT_FLAG(IsDeclaration);
+  MEMLINT_FLAG(IsBeforeElse);
+  MEMLINT_FLAG(IsPartOfMacro);
 }
 
 template <typename Archive>
 static void fields(Archive &Io, Is<StatusChecker> auto &X) {
-  Io(X.Name, X.Rest, X.Declares, X.NeedsDefinition);
+  Io(X.Name, X.Rest, X.Declares, X.Parts);
+  MEMLINT_FLAG(IsForDriver);
+  MEMLINT_FLAG(Tests);
+  MEMLINT_FLAG(Throws);
+  MEMLINT_FLAG(Returns);
+  MEMLINT_FLAG(Repeats);
+  MEMLINT_FLAG(IsSeveralStatements);
+  MEMLINT_FLAG(NeedsDefinition);
+}
+
+template <typename Archive>
+static void fields(Archive &Io, Is<Configurations> auto &X) {
+  Io(X.HasOtherBackend, X.MappedNames, X.MemoryMacros);
 }
 
 template <typename Archive>
 static void fields(Archive &Io, Is<Function> auto &X) {
   Io(X.Key, X.Name, X.Where, X.DeclaredIn, X.RunsOn, X.Parameters, X.Locals,
-     X.Registers, X.Code, X.Calls, X.Loops, X.Statements, X.RuntimeChecker,
-     X.DriverChecker);
+     X.Registers, X.Code, X.Calls, X.Loops, X.Statements, X.Checkers);
   MEMLINT_FLAG(IsInternal);
   MEMLINT_FLAG(IsInline);
   MEMLINT_FLAG(IsInstantiation);
@@ -101,6 +130,7 @@ static void fields(Archive &Io, Is<Function> auto &X) {
   MEMLINT_FLAG(IsMain);
   MEMLINT_FLAG(IsDestructor);
   MEMLINT_FLAG(HasErrors);
+  MEMLINT_FLAG(MayThrow);
 }
 
 template <typename Archive>
@@ -124,8 +154,8 @@ template <typename Archive> static void fields(Archive &Io, Is<Field> auto &X) {
 }
 
 template <typename Archive> static void fields(Archive &Io, Is<Unit> auto &X) {
-  Io(X.Files, X.Functions, X.Globals, X.Fields, X.Exceptions, X.RuntimeVersion,
-     X.DeviceSide);
+  Io(X.Files, X.Functions, X.Globals, X.Fields, X.Exceptions, X.Checkers,
+     X.Builds, X.RuntimeVersion, X.DeviceSide);
 }
 
 #undef MEMLINT_FLAG

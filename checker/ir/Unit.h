@@ -4,6 +4,7 @@
 #define MEMLINT_IR_UNIT_H
 
 #include "ir/Instruction.h"
+#include "ir/Syntax.h"
 
 #include <string>
 #include <vector>
@@ -18,6 +19,8 @@ struct Argument {
   Site Core;
   TypeClass Pointee = TypeClass::Void;
   uint32_t PointeeSize = 0;
+  /// The same for the pointer that a cast makes of it, or 0.
+  uint32_t CastSize = 0;
   /// For a pointer to a pointer, what that one points to.
   TypeClass Inner = TypeClass::Void;
   uint32_t InnerSize = 0;
@@ -46,6 +49,8 @@ struct Call {
   std::vector<Argument> Arguments;
   /// For a kernel launch: the grid's address, the block's, and the stream.
   std::vector<Argument> Launch;
+  /// One for each of Arguments, where a fix might edit them; otherwise empty.
+  std::vector<Spelling> Spellings;
   Site CalleeName;
   /// Where an exception from the callee goes.
   uint32_t Unwind = None;
@@ -95,30 +100,6 @@ struct Loop {
   Operand Bound;
 };
 
-/// A place where a fix can put a statement.
-struct Statement {
-  /// Includes the closing semicolon.
-  Site Where;
-  uint32_t Parent = None;
-  bool IsLoop : 1 = false;
-  bool IsBlock : 1 = false;
-  /// A direct child of `{}`, so that a neighbour needs no new braces.
-  bool IsInBlock : 1 = false;
-};
-
-/// How a fix should check a status in some function.
-struct StatusChecker {
-  /// Empty when nothing can be used there.
-  std::string Name;
-  /// Arguments after the status, with `{}` for the checked function's name.
-  std::string Rest;
-  /// The macro's own variables, which would capture these names in its
-  /// argument.
-  std::vector<std::string> Declares;
-  /// The project has no suitable checker, so the fix has to define Name.
-  bool NeedsDefinition = false;
-};
-
 enum class Side : uint8_t { Host, Device, Both, Kernel };
 
 struct Function {
@@ -142,6 +123,8 @@ struct Function {
   bool IsMain : 1 = false;
   bool IsDestructor : 1 = false;
   bool HasErrors : 1 = false;
+  /// Its callers are ready for an exception, as far as its declaration says.
+  bool MayThrow : 1 = false;
 
   /// Parameter I arrives in local I.
   std::vector<Parameter> Parameters;
@@ -152,8 +135,8 @@ struct Function {
   std::vector<Call> Calls;
   std::vector<Loop> Loops;
   std::vector<Statement> Statements;
-  StatusChecker RuntimeChecker;
-  StatusChecker DriverChecker;
+  /// Those of Unit::Checkers that would compile here, the most used first.
+  std::vector<uint32_t> Checkers;
 
   bool isDefined() const { return !Code.empty(); }
 };
@@ -201,6 +184,8 @@ struct Unit {
   std::vector<Field> Fields;
   /// Each thrown or caught type, followed by its bases.
   std::vector<std::vector<std::string>> Exceptions;
+  std::vector<StatusChecker> Checkers;
+  Configurations Builds;
   /// `CUDART_VERSION`, or 0.
   uint32_t RuntimeVersion = 0;
   /// The same file with `__CUDA_ARCH__` defined, when the project tests it.

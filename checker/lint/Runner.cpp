@@ -31,6 +31,8 @@ struct Selection {
   std::vector<unsigned> Members;
   /// Those that an earlier program has too.
   llvm::DenseSet<const ir::Unit *> Borrowed;
+  /// Its files that are part of another program too.
+  llvm::StringSet<> SharedFiles;
 };
 
 /// Names all that the program's findings depend on. Messages and fixes quote
@@ -50,7 +52,8 @@ std::string resultKey(llvm::ArrayRef<Input> Inputs, const Selection &Selected,
     for (const std::string &Path : Each.Unit->Files)
       if (const SourceFile *File =
               Files.insert(Path).second ? Sources.get(Path) : nullptr)
-        Out << llvm::xxh3_64bits(File->text()) << '\0';
+        Out << llvm::xxh3_64bits(File->text())
+            << Selected.SharedFiles.contains(Path) << '\0';
   }
   return Key;
 }
@@ -70,14 +73,17 @@ ProgramResult checkProgram(llvm::ArrayRef<Input> Inputs,
   ProjectFunctions Described = describeProjectFunctions(Configured, Units);
   Program Linked(Units, Options.IsWholeProject, Described);
 
+  diagnose::FixRules Rules(Linked, Sources, Selected.SharedFiles,
+                           Configured.option("cuda-memlint.CheckMacro"));
   std::vector<std::unique_ptr<Check>> Checks;
   std::vector<Observer *> Observers;
   for (const CheckInfo &Each : allChecks())
     if (Enabled.contains(Each.Name.str()))
-      Observers.push_back(Checks
-                              .emplace_back(Each.Create(
-                                  {Each.Name, Linked, Configured, Sources}))
-                              .get());
+      Observers.push_back(
+          Checks
+              .emplace_back(
+                  Each.Create({Each.Name, Linked, Configured, Sources, Rules}))
+              .get());
   Coverage Counter(Linked, Sources);
   if (Options.CollectsStatistics)
     Observers.push_back(&Counter);
@@ -124,12 +130,24 @@ Outcome runChecks(llvm::ArrayRef<Input> Inputs, const RunOptions &Options,
                         [&](unsigned Each) { return Inputs[Each].IsContext; });
   });
 
+  llvm::StringMap<unsigned> ProgramsByFile;
+  for (const std::vector<unsigned> &Members : Programs) {
+    llvm::StringSet<> Files;
+    for (unsigned Each : Members)
+      Files.insert_range(Inputs[Each].Unit->Files);
+    for (llvm::StringRef File : Files.keys())
+      ++ProgramsByFile[File];
+  }
+
   std::vector<Selection> Selections;
   std::vector<bool> IsTaken(Inputs.size());
   for (const std::vector<unsigned> &Members : Programs) {
     Selection &Selected = Selections.emplace_back(Selection{Members});
     for (unsigned Each : Members) {
       const ir::Unit *Unit = Inputs[Each].Unit;
+      for (const std::string &Path : Unit->Files)
+        if (ProgramsByFile[Path] > 1)
+          Selected.SharedFiles.insert(Path);
       if (IsTaken[Each])
         Selected.Borrowed.insert_range(std::array{
             Unit, Unit->DeviceSide.empty() ? Unit : Unit->DeviceSide.data()});
@@ -149,14 +167,6 @@ Outcome runChecks(llvm::ArrayRef<Input> Inputs, const RunOptions &Options,
     llvm::for_each(llvm::seq(Programs.size()), Run);
   }
 
-  llvm::StringMap<unsigned> ProgramsByFile;
-  for (const std::vector<unsigned> &Members : Programs) {
-    llvm::StringSet<> Files;
-    for (unsigned Each : Members)
-      Files.insert_range(Inputs[Each].Unit->Files);
-    for (llvm::StringRef File : Files.keys())
-      ++ProgramsByFile[File];
-  }
   // Code that programs share is mended only if they all want the same fix.
   struct Agreed {
     Finding Found;
@@ -174,6 +184,12 @@ Outcome runChecks(llvm::ArrayRef<Input> Inputs, const RunOptions &Options,
               .first->second;
       Entry.Programs +=
           static_cast<unsigned>(Entry.Found.Repair == Found.Repair);
+      // What one program finds harmful is so for all.
+      if (Found.Repair.empty())
+        Entry.Found.Repair = {};
+      for (const Mention &Covered : Found.Covers)
+        if (!llvm::is_contained(Entry.Found.Covers, Covered))
+          Entry.Found.Covers.push_back(Covered);
     }
   }
   Outcome Result{.Judged = Counted.summarize()};

@@ -47,6 +47,21 @@ bool Scope::Entry::enables(llvm::StringRef Check) const {
 }
 
 bool Scope::shows(const Finding &Found) const {
+  // A fault that is excluded or turned off stays so when shown at its caller.
+  auto IsUnwanted = [&](const Mention &Fault) {
+    auto Own = Files.find(Fault.Where.File);
+    return Own != Files.end() ? !Own->second.enables(Found.Check)
+                              : compile::isExcluded(Fault.Where.File, Excludes);
+  };
+  if (!Found.Covers.empty() && llvm::all_of(Found.Covers, IsUnwanted))
+    return false;
+  // A broken checker is shown wherever one of its calls would be.
+  if (!Found.Covers.empty() && Found.Calls.empty())
+    return llvm::any_of(Found.Covers,
+                        [&](const Mention &Call) {
+                          return Files.contains(Call.Where.File);
+                        }) ||
+           Files.contains(Found.Where.File);
   if (auto Own = Files.find(Found.Where.File); Own != Files.end())
     return Own->second.enables(Found.Check);
   return !compile::isExcluded(Found.Where.File, Excludes) &&

@@ -26,8 +26,14 @@ static void fields(Archive &Io, ir::Is<Note> auto &X) {
 }
 
 template <typename Archive>
+static void fields(Archive &Io, ir::Is<Mention> auto &X) {
+  Io(X.Where, X.Function, X.Message);
+}
+
+template <typename Archive>
 static void fields(Archive &Io, ir::Is<Finding> auto &X) {
-  Io(X.Check, X.Where, X.Message, X.Function, X.Notes, X.Repair);
+  Io(X.Check, X.Where, X.Message, X.Function, X.Notes, X.Repair, X.Covers,
+     X.Calls);
 }
 
 std::string lint::storeFindings(const std::vector<Finding> &Findings) {

@@ -18,6 +18,9 @@ public:
     Identity Key;
     /// For reviewers, and to tell apart findings with the same identity.
     std::string Message;
+    /// The call that passed the offending value, if the finding was shown
+    /// further in. The entry accepts no other caller.
+    std::optional<Identity> Caller;
 
     auto operator<=>(const Entry &) const = default;
   };

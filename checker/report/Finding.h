@@ -48,6 +48,15 @@ struct Note {
   Fix Suggestion;
 };
 
+/// A place that has a part in a finding which is shown elsewhere.
+struct Mention {
+  Location Where;
+  std::string Function;
+  std::string Message;
+
+  bool operator==(const Mention &) const = default;
+};
+
 struct Finding {
   std::string Check;
   Location Where;
@@ -57,6 +66,13 @@ struct Finding {
   /// In the order in which the program gets there.
   std::vector<Note> Notes;
   Fix Repair;
+  /// The faults that it speaks for: those in the function that it calls
+  /// wrongly, or the calls of a broken checker. To suppress them all suppresses
+  /// it.
+  std::vector<Mention> Covers;
+  /// The calls that pass the offending value down, the outermost first. To
+  /// suppress any of them suppresses it.
+  std::vector<Mention> Calls;
 };
 
 } // namespace memlint

@@ -61,12 +61,17 @@ std::string normalizedCode(llvm::StringRef Code) {
 
 Identity identify(const Finding &Found, llvm::StringRef Folder,
                   SourceFiles &Sources) {
+  return identify({Found.Where, Found.Function}, Found.Check, Folder, Sources);
+}
+
+Identity identify(const Mention &Place, llvm::StringRef Check,
+                  llvm::StringRef Folder, SourceFiles &Sources) {
   std::string Code;
-  if (const SourceFile *File = Sources.get(Found.Where.File))
+  if (const SourceFile *File = Sources.get(Place.Where.File))
     Code =
-        normalizedCode(File->text().slice(Found.Where.Begin, Found.Where.End));
-  return {validUtf8(relativePath(Found.Where.File, Folder)),
-          validUtf8(Found.Function), Found.Check,
+        normalizedCode(File->text().slice(Place.Where.Begin, Place.Where.End));
+  return {validUtf8(relativePath(Place.Where.File, Folder)),
+          validUtf8(Place.Function), Check.str(),
           validUtf8(llvm::StringRef(Code).take_front(MaxCodeBytes))};
 }
 

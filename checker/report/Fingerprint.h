@@ -29,6 +29,10 @@ std::string normalizedCode(llvm::StringRef Code);
 Identity identify(const Finding &Found, llvm::StringRef Folder,
                   SourceFiles &Sources);
 
+/// The identity that the check's finding would have at that place.
+Identity identify(const Mention &Place, llvm::StringRef Check,
+                  llvm::StringRef Folder, SourceFiles &Sources);
+
 /// For each finding, a hash of its identity and its rank among identical ones.
 std::vector<std::string> fingerprints(llvm::ArrayRef<Finding> Findings,
                                       llvm::StringRef Folder,

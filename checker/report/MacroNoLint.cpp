@@ -27,8 +27,8 @@ void removeSilencedInMacros(std::vector<Finding> &Findings,
     return Answer->second;
   };
 
-  llvm::erase_if(Findings, [&](const Finding &Found) {
-    auto Candidates = ShownAt.find({Found.Where.File, Found.Where.Begin});
+  removeIfSilenced(Findings, [&](const Finding &Found, const Mention &Place) {
+    auto Candidates = ShownAt.find({Place.Where.File, Place.Where.Begin});
     if (Candidates == ShownAt.end())
       return false;
     auto IsSilenced = [&](const MacroToken *Token) {
@@ -39,7 +39,7 @@ void removeSilencedInMacros(std::vector<Finding> &Findings,
     auto Calls = llvm::make_filter_range(
         Candidates->second, [&](const MacroToken *Token) {
           return !Token->Callee.empty() &&
-                 llvm::StringRef(Found.Message)
+                 llvm::StringRef(Place.Message)
                      .contains("'" + Token->Callee + "'");
         });
     return Calls.empty() ? llvm::any_of(Candidates->second, IsSilenced)

@@ -8,28 +8,47 @@
 
 namespace memlint::report {
 
+void removeIfSilenced(
+    std::vector<Finding> &Findings,
+    llvm::function_ref<bool(const Finding &, const Mention &)> IsSilencedAt) {
+  std::vector<Finding> Kept;
+  for (Finding &Found : Findings) {
+    auto IsSilenced = [&](const Mention &Place) {
+      return IsSilencedAt(Found, Place);
+    };
+    bool HadCovers = !Found.Covers.empty();
+    llvm::erase_if(Found.Covers, IsSilenced);
+    if (!IsSilenced({Found.Where, Found.Function, Found.Message}) &&
+        !(HadCovers && Found.Covers.empty()) &&
+        llvm::none_of(Found.Calls, IsSilenced))
+      Kept.push_back(std::move(Found));
+  }
+  Findings = std::move(Kept);
+}
+
 std::vector<Problem> removeSilenced(std::vector<Finding> &Findings,
                                     SourceFiles &Sources) {
   ClangSources Clang(Sources, /*Root=*/"");
   clang::tidy::NoLintDirectiveHandler Handler;
   std::vector<Problem> Unmatched;
-  llvm::erase_if(Findings, [&](const Finding &Found) {
+  auto IsSilencedAt = [&](const Location &Where, llvm::StringRef Check) {
     clang::DiagnosticStorage NoArguments;
     clang::Diagnostic Query(&Clang.manager().getDiagnostics(),
-                            Clang.range(Found.Where).getBegin(), 0, NoArguments,
-                            "");
+                            Clang.range(Where).getBegin(), 0, NoArguments, "");
     llvm::SmallVector<clang::tooling::Diagnostic, 0> Errors;
     bool IsSilenced = Handler.shouldSuppress(
-        clang::DiagnosticsEngine::Warning, Query, Found.Check, Errors,
+        clang::DiagnosticsEngine::Warning, Query, Check, Errors,
         /*AllowIO=*/true, /*EnableNoLintBlocks=*/true);
     for (const clang::tooling::Diagnostic &Error : Errors) {
       unsigned Offset = Error.Message.FileOffset;
-      LineColumn At =
-          byteSpan({Found.Where.File, Offset, Offset}, Sources).Begin;
+      LineColumn At = byteSpan({Where.File, Offset, Offset}, Sources).Begin;
       Unmatched.push_back(
-          {Found.Where.File, At.Line, At.Column, Error.Message.Message});
+          {Where.File, At.Line, At.Column, Error.Message.Message});
     }
     return IsSilenced;
+  };
+  removeIfSilenced(Findings, [&](const Finding &Found, const Mention &Place) {
+    return IsSilencedAt(Place.Where, Found.Check);
   });
   return Unmatched;
 }

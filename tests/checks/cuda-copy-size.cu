@@ -78,6 +78,21 @@ void smallerType(int n) {
   cudaMemset(enough, 0, n * sizeof(float)); // CHECK: :[[@LINE]]: [cuda-copy-size] {{.*}}'enough'
 }
 
+__global__ void fillWords(short *words) { words[threadIdx.x] = 1; }
+void narrowData(int n) {
+  float *cast, *aliased, *alsoWide, *wide;
+  cudaMalloc(&cast, n * sizeof(short));
+  cudaMalloc(&aliased, n * sizeof(short));
+  cudaMalloc(&alsoWide, n * sizeof(short)); // CHECK: :[[@LINE]]: [cuda-copy-size] {{.*}}alsoWide
+  cudaMalloc(&wide, n * sizeof(float));
+  short *words = (short *)aliased;
+  fillWords<<<1, n>>>((short *)cast);
+  fillWords<<<1, n>>>(words);
+  fillWords<<<1, n>>>((short *)alsoWide);
+  clear<<<n, 1>>>(alsoWide, n);
+  cudaMemset((short *)wide, 0, n * sizeof(short));
+}
+
 void pitches(float *to, float *from) {
   cudaMemcpy2D(to, 64, from, 32, 32, 4, cudaMemcpyDefault);
   cudaMemcpy2D(to, 64, from, 32, 64, 4, cudaMemcpyDefault); // CHECK: :[[@LINE]]: [cuda-copy-size] {{.*}}pitch{{.*}}'from'

@@ -81,3 +81,13 @@ void kernelArgument() {
   Argument owner;
   byValue<<<1, 1>>>(owner);
 }
+
+#define INSIST(call) do { if ((call) != cudaSuccess) throw cudaGetErrorString(call); } while (0)
+void repeatsOnlyAFailedRelease(float *a, float *b, float *c) {
+  INSIST(cudaFree(a));
+  cudaError_t status = cudaFree(b);
+  if (status)
+    cudaFree(b);
+  if (cudaFree(c) == cudaSuccess && cudaDeviceSynchronize() != cudaSuccess)
+    cudaFree(c); // CHECK: :[[@LINE]]: [cuda-double-free] {{.*}}'c'
+}

@@ -50,11 +50,11 @@ void throughWrapper(float *d) {
   wrapper(d); // CHECK: :[[@LINE]]: [cuda-unchecked-error] {{.*}}'wrapper'
 }
 
-static void ignores(cudaError_t) {}
+static void ignores(cudaError_t) {} // CHECK: :[[@LINE]]: [cuda-unchecked-error] 'ignores' never reads
 void outOfSight(cudaError_t);
 void handedOn(float *d) {
   outOfSight(cudaMemset(d, 0, 4));
-  ignores(cudaMemset(d, 0, 4)); // CHECK: :[[@LINE]]: [cuda-unchecked-error] {{.*}}cudaMemset
+  ignores(cudaMemset(d, 0, 4)); // CHECK: :[[@LINE]]: note: {{.*}}cudaMemset
 }
 
 void inAssert(float *d) {

@@ -1,4 +1,4 @@
-#include "diagnose/CheckMacro.h"
+#include "diagnose/fix/CheckMacro.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -38,22 +38,29 @@ static constexpr const char *DriverMacro = R"(#ifndef {0}
 #endif
 )";
 
+static constexpr const char *ReturningMacro = R"(#ifndef {0}
+#define {0}(call) \
+  do {{ \
+    {1} cuda_check_status = (call); \
+    if (cuda_check_status != {2}) \
+      return cuda_check_status; \
+  } while (0)
+#endif
+)";
+
+std::string definitionOf(const ir::StatusChecker &Checker) {
+  bool ForDriver = Checker.IsForDriver;
+  if (Checker.Returns)
+    return llvm::formatv(ReturningMacro, Checker.Name,
+                         ForDriver ? "CUresult" : "cudaError_t",
+                         ForDriver ? "CUDA_SUCCESS" : "cudaSuccess");
+  return llvm::formatv(ForDriver ? DriverMacro : RuntimeMacro, Checker.Name);
+}
+
 /// The word after the `#`, or nothing.
 static llvm::StringRef directiveOf(llvm::StringRef Line) {
   Line = Line.ltrim();
   return Line.consume_front("#") ? Line.ltrim().take_while(llvm::isAlpha) : "";
-}
-
-bool isInOneConditional(llvm::StringRef Text) {
-  int Depth = 0;
-  for (llvm::StringRef Line : llvm::split(Text, '\n')) {
-    llvm::StringRef Directive = directiveOf(Line);
-    Depth += static_cast<int>(Directive.starts_with("if")) -
-             static_cast<int>(Directive == "endif");
-    if (Depth < 0 || (Depth == 0 && Directive.starts_with("el")))
-      return false;
-  }
-  return true;
 }
 
 /// Behind the includes that open the file, outside every conditional but an
@@ -115,10 +122,9 @@ static size_t placeForDefinitions(llvm::StringRef Text) {
 }
 
 std::pair<uint32_t, std::string>
-defineCheckMacro(const SourceFile &File, llvm::StringRef Name, bool ForDriver) {
+defineCheckMacro(const SourceFile &File, const ir::StatusChecker &Checker) {
   size_t Offset = placeForDefinitions(File.text());
-  std::string Definition =
-      llvm::formatv(ForDriver ? DriverMacro : RuntimeMacro, Name);
+  std::string Definition = definitionOf(Checker);
   Definition =
       File.position(Offset).Line == 1 ? Definition + "\n" : "\n" + Definition;
   llvm::SmallVector<llvm::StringRef> Lines;

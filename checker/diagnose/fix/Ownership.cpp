@@ -1,0 +1,44 @@
+#include "diagnose/fix/Ownership.h"
+
+#include "llvm/Support/Path.h"
+
+namespace memlint::diagnose {
+
+using program::LinkedFunction;
+using program::Place;
+
+llvm::BitVector findOwnedFunctions(const ControlFlow &Flow, const Builds &Files,
+                                   const llvm::StringSet<> &SharedFiles) {
+  const program::Program &Linked = Flow.Linked;
+  if (Linked.Main == ir::None)
+    return llvm::BitVector(Linked.Functions.size());
+  const LinkedFunction &Main = Linked.Functions[Linked.Main];
+  Place Start = Main.place(Main.Source->Where);
+  llvm::BitVector Owned = Flow.calledFrom(
+      [&](const LinkedFunction &Each) { return &Each == &Main; });
+
+  auto MayServeOthers = [&](const LinkedFunction &Each) {
+    const ir::Function &Source = *Each.Source;
+    Place Where = Each.place(Source.Where);
+    if (!Each.isDefined() || Source.IsLibrary || !Where || !Start ||
+        Source.RunsOn != ir::Side::Host || Each.Unit->IsDeviceSide)
+      return false;
+    bool IsExported = !Source.IsInternal && !Source.IsInline;
+    if (!Owned[Each.Id])
+      return IsExported;
+    // Some build may leave `main` out, and keep the rest as a library.
+    if (Where.path() == Start.path())
+      return IsExported && !Files.isCompiledWith(Start, Where);
+    // A library lies apart from the tests and examples that call it.
+    bool IsBesideMain =
+        Where.path().starts_with(
+            (llvm::sys::path::parent_path(Start.path()) + "/").str()) &&
+        !Files.directivesOf(Start.path()).branchAt(Start.Where.Begin);
+    return !Linked.IsWholeProject || !IsBesideMain ||
+           SharedFiles.contains(Where.path()) ||
+           (IsExported && Source.HasCLinkage);
+  };
+  return Owned.reset(Flow.calledFrom(MayServeOthers));
+}
+
+} // namespace memlint::diagnose
