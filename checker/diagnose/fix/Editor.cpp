@@ -64,10 +64,16 @@ bracketsFor(const ir::StatusChecker &Checker, llvm::StringRef Argument) {
           (HasBareComma ? ")" : "") + Rest + ")"};
 }
 
-/// A macro that ends in a brace would cut an `if` off from its `else`.
-static bool needsBraces(StatementRef Whole, const ir::StatusChecker *Checker) {
-  return !Whole->IsInBlock && Checker && !Checker->NeedsDefinition &&
-         (Whole->IsBeforeElse || Checker->IsSeveralStatements);
+/// A macro that ends in a brace would cut an `if` off from its `else`, or a
+/// `do` from its `while`.
+static bool needsBraces(StatementRef Whole, const ir::StatusChecker *Checker,
+                        const Builds &Files) {
+  if (Whole->IsInBlock || !Checker || Checker->NeedsDefinition)
+    return false;
+  llvm::ArrayRef<RawToken> Next = Files.directivesOf(Whole.place().path())
+                                      .tokens(Whole->Where.End, UINT32_MAX);
+  return Whole->IsBeforeElse || Checker->IsSeveralStatements ||
+         mentions(Next.take_front(), "while");
 }
 
 const SourceFile *Editor::fileOf(StatementRef Anchor) const {
@@ -207,7 +213,7 @@ Change Editor::wrap(Step Call, StatementRef Whole) const {
     return {};
   Change Made;
   std::string Statement = spell(Planned, Text, Made);
-  bool HasBraces = needsBraces(Whole, Planned.Checker);
+  bool HasBraces = needsBraces(Whole, Planned.Checker, Rules.builds());
   Place Where = Whole.place();
   if (!IsBare) {
     Made.Edits = {
@@ -231,7 +237,8 @@ Change Editor::replaceStatement(Step Old, const std::string &Call) const {
   Change Made;
   std::string Text =
       spellCall({Action::Kind::Replace, Old, Call}, Status::Checked, Made);
-  bool HasBraces = needsBraces(Whole, Made.Actions.front().Checker);
+  bool HasBraces =
+      needsBraces(Whole, Made.Actions.front().Checker, Rules.builds());
   Made.Edits = {{locate(Whole.place()), HasBraces ? "{ " + Text + " }" : Text}};
   return Made;
 }

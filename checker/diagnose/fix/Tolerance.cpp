@@ -6,8 +6,17 @@ using api::Effect;
 using api::Family;
 using program::LinkedFunction;
 
+static std::vector<Step> findResets(const ControlFlow &Flow) {
+  std::vector<Step> Resets;
+  for (const LinkedFunction &Each : Flow.Linked.Functions)
+    if (Each.Api && Each.Api->Does == Effect::Reset)
+      llvm::append_range(Resets, Flow.callsOf(Each));
+  return Resets;
+}
+
 Tolerance::Tolerance(const ControlFlow &Flow)
-    : Flow(Flow), NullTested(findNullTestedSlots(Flow)) {
+    : Flow(Flow), NullTested(findNullTestedSlots(Flow)),
+      AfterReset(Flow, findResets(Flow), Effect::Allocate) {
   Asking = Flow.reaching([&](Step Each) {
     return (asks(Each) || isOptional(Each)) &&
            useOfStatus(Flow, Each).Does == Response::Leaves;
@@ -130,7 +139,11 @@ Response Tolerance::limitFor(Step At, const api::Function &Added) const {
   if ((Added.Does == Effect::Release && followsSurvivedFailure(At)) ||
       (Added.Does == Effect::LastError && AfterSurvivedFailure->contains(At)))
     return Response::GoesOn;
-  return limitByFamily(Added);
+  bool UsesResource = Added.Does == Effect::Release ||
+                      Added.Does == Effect::Unregister ||
+                      Added.position(api::Role::Event);
+  return UsesResource && AfterReset.contains(At) ? Response::GoesOn
+                                                 : limitByFamily(Added);
 }
 
 Response Tolerance::limitFor(Step Call) const {

@@ -40,6 +40,8 @@ private:
   Response OnFailedRegistration = Response::EndsProcess;
   /// Where the last error may be that of a call which is allowed to fail.
   std::optional<Interval> AfterSurvivedFailure;
+  /// From a reset of the device, which releases everything, to an allocation.
+  Interval AfterReset;
   mutable llvm::DenseMap<program::FunctionId, llvm::BitVector> CleanUps;
 };
 
