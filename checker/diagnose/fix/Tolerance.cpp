@@ -101,18 +101,29 @@ Response Tolerance::limitByFamily(const api::Function &Called) const {
   return MayLack ? Response::GoesOn : Response::EndsProcess;
 }
 
-Response Tolerance::limitByLastError(Step Call) const {
+Response Tolerance::limitByLastError(Step Call, bool IsOwnFunction) const {
   Response Limit = Response::EndsProcess;
-  if (Call.call()->ReturnsDriverStatus)
-    return Limit;
+  bool Returns = false;
   Flow.walkAfter(Call, [&](Step Each) {
+    Returns |= Each->Does == ir::Op::Return;
     if (!Flow.does(Each, Effect::LastError))
       return true;
-    Limit = std::min(Limit,
-                     std::max(useOfStatus(Flow, Each).Does, Response::GoesOn));
+    if (Response Does = useOfStatus(Flow, Each).Does;
+        Does != Response::None || IsOwnFunction)
+      Limit = std::min(Limit, std::max(Does, Response::GoesOn));
     return false;
   });
-  return Limit;
+  return Returns ? std::min(Limit, limitByCallers(*Call.In)) : Limit;
+}
+
+Response Tolerance::limitByCallers(const LinkedFunction &Function) const {
+  Response Limit = Response::EndsProcess;
+  if (auto [Known, IsNew] = CallersLimits.try_emplace(Function.Id, Limit);
+      !IsNew)
+    return Known->second;
+  for (Step Call : Flow.callsOf(Function))
+    Limit = std::min(Limit, limitByLastError(Call, false));
+  return CallersLimits[Function.Id] = Limit;
 }
 
 bool Tolerance::followsSurvivedFailure(Step At) const {
@@ -151,7 +162,9 @@ Response Tolerance::limitFor(Step Call) const {
     return Response::None;
   if (looksAtOutput(Call))
     return Response::GoesOn;
-  Response Limit = limitByLastError(Call);
+  Response Limit = Call.call()->ReturnsDriverStatus
+                       ? Response::EndsProcess
+                       : limitByLastError(Call, true);
   // The variable's later test shows what the function does about a failure.
   if (Response Later = useOfStatusVariable(Flow, Call).Does;
       Later != Response::None)

@@ -27,7 +27,10 @@ private:
   /// Whether the code learns of a failure from what the call leaves behind.
   bool looksAtOutput(Step Call) const;
   void findSurvivedFailures();
-  Response limitByLastError(Step Call) const;
+  /// By the next `cudaGetLastError`, also in a caller. One that only clears the
+  /// error counts in the call's own function.
+  Response limitByLastError(Step Call, bool IsOwnFunction) const;
+  Response limitByCallers(const program::LinkedFunction &Function) const;
   Response limitByFamily(const api::Function &Called) const;
   bool followsSurvivedFailure(Step At) const;
 
@@ -42,6 +45,7 @@ private:
   std::optional<Interval> AfterSurvivedFailure;
   /// From a reset of the device, which releases everything, to an allocation.
   Interval AfterReset;
+  mutable llvm::DenseMap<program::FunctionId, Response> CallersLimits;
   mutable llvm::DenseMap<program::FunctionId, llvm::BitVector> CleanUps;
 };
 
