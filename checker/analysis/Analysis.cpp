@@ -24,10 +24,9 @@ const KernelSummary *Analysis::summaryOf(const LinkedFunction &Kernel) {
 }
 
 void Analysis::walkOnHost(const LinkedFunction &Root) {
-  int64_t Least = limits::LeastHostBudget +
-                  (limits::StepsPerInstruction * Root.Source->Code.size());
   int64_t Steps =
-      std::min<int64_t>(std::max(Allowance / 2, Least), limits::HostBudget);
+      std::clamp<int64_t>(Allowance / limits::AllowanceShares,
+                          limits::LeastHostBudget, limits::HostBudget);
   Machine Walk(*this, Root, Budget(Steps), nullptr);
   Interpreter(Walk).walkRoot();
 }
@@ -51,7 +50,7 @@ bool Analysis::hasUnreachedParts(const LinkedFunction &Function) const {
   });
 }
 
-void Analysis::run(const llvm::DenseSet<const ir::Unit *> &Borrowed) {
+void Analysis::run(const llvm::DenseSet<const ir::Function *> &Borrowed) {
   Allowance = limits::BaseAllowance;
   for (const LinkedFunction &Each : Linked.Functions)
     Allowance += limits::AllowancePerInstruction *
@@ -83,8 +82,11 @@ void Analysis::run(const llvm::DenseSet<const ir::Unit *> &Borrowed) {
       });
   for (FunctionId Id : Order) {
     const LinkedFunction &Each = Linked.Functions[Id];
+    if (Each.Source->IsOmitted && Each.Source->RunsOn != ir::Side::Kernel &&
+        !Each.Unit->IsDeviceSide)
+      tell(&Observer::cutShort, {Limit::Instances, Each, Each});
     if (!Each.isDefined() || Each.Source->IsLibrary ||
-        Borrowed.contains(Each.Unit->Source))
+        Borrowed.contains(Each.Source))
       continue;
     ir::Side RunsOn = Each.Source->RunsOn;
     if (RunsOn == ir::Side::Host && !Each.Unit->IsDeviceSide &&

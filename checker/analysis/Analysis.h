@@ -6,6 +6,7 @@
 
 #include "analysis/Events.h"
 #include "analysis/kernels/KernelSummary.h"
+#include "program/Effects.h"
 #include "program/Origins.h"
 
 #include <map>
@@ -15,12 +16,13 @@ namespace memlint::analysis {
 class Analysis {
 public:
   Analysis(const Program &Linked, llvm::ArrayRef<Observer *> Observers)
-      : Linked(Linked), Inferred(Linked), Observers(Observers) {}
+      : Linked(Linked), Inferred(Linked), CalleeEffects(Linked),
+        Observers(Observers) {}
 
   /// Walks every function that uses CUDA, on its own or from a caller. The
-  /// units in Borrowed are walked in full as part of another program, and here
-  /// only where this one calls them.
-  void run(const llvm::DenseSet<const ir::Unit *> &Borrowed);
+  /// functions in Borrowed are walked in full as part of another program, and
+  /// here only where this one calls them.
+  void run(const llvm::DenseSet<const ir::Function *> &Borrowed);
 
   /// Null when the kernel's body is out of sight.
   const KernelSummary *summaryOf(const LinkedFunction &Kernel);
@@ -34,6 +36,7 @@ public:
 
   const Program &Linked;
   const program::Origins Inferred;
+  program::EffectTable CalleeEffects;
   /// The steps that are left for deep walks. It starts in proportion to the
   /// program's size, which keeps the whole analysis linear.
   int64_t Allowance = 0;
@@ -44,6 +47,11 @@ public:
   /// The calls and exits that some walk has reached.
   llvm::DenseSet<const ir::Instruction *> Reached;
   llvm::DenseSet<FunctionId> Entered;
+  /// The callees that were entered with nothing of the walk's own, by the
+  /// offset of the call in its file. The instances of a template share that.
+  llvm::DenseSet<std::pair<FunctionId, uint32_t>> EnteredBlindly;
+  /// The loops whose general turn some walk has run.
+  llvm::DenseSet<const ir::Loop *> Generalized;
   /// Functions that used up their share of a budget.
   llvm::DenseSet<FunctionId> TooCostly;
 

@@ -170,6 +170,27 @@ struct LaunchEvent : Event {
   bool IsCollected;
 };
 
+/// The limits at which work is dropped.
+enum class Limit : uint8_t {
+  Steps,
+  Depth,
+  Paths,
+  PendingWork,
+  KernelAccesses,
+  Instances
+};
+
+/// A limit dropped work, so a bug may go unreported.
+struct CutEvent {
+  Limit Reached;
+  /// The function whose analysis is incomplete, and the one that the walk began
+  /// in.
+  const LinkedFunction &Function;
+  const LinkedFunction &Root;
+  /// Where the walk was, if anywhere.
+  Point At;
+};
+
 class Observer {
 public:
   virtual ~Observer() = default;
@@ -186,8 +207,7 @@ public:
   virtual void metFate(const FateEvent &) {}
   virtual void statusEnded(const StatusEvent &) {}
   virtual void launchEnded(const LaunchEvent &) {}
-  /// The function was not walked in full.
-  virtual void ranOutOfBudget(const LinkedFunction &) {}
+  virtual void cutShort(const CutEvent &) {}
 };
 
 } // namespace memlint::analysis

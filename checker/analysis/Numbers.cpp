@@ -11,10 +11,13 @@ std::optional<int64_t> Numbers::constant(const Value &Number) const {
 
 bool Numbers::exceeds(Linear Size, Linear Limit) const {
   Linear Excess = add(Size, Limit, -1);
-  if (Table->any(Excess, &Symbol::IsGuess))
+  // The bounds of a merged number hold on each of the paths that it stands for.
+  if (restsOnLostValue(*Table, Excess, /*TrustsMerges=*/true))
     return false;
   if (range(Excess).Low > 0)
     return true;
+  if (Table->any(Excess, &Symbol::IsGuess))
+    return false;
   // 8*n exceeds 4*n; whether n + k exceeds n depends on k.
   return !Excess.isConstant() && Excess.Constant >= 0 &&
          llvm::all_of(Table->terms(Excess.Terms), [&](const Term &Each) {

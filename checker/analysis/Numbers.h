@@ -24,9 +24,21 @@ public:
   }
   /// Whether Size is more than Limit for any sizes other than zero.
   bool exceeds(Linear Size, Linear Limit) const;
-  /// Whether the path has branched on a guess since the object was allocated.
+  /// Whether what the path knows of the object may be true of no real run. With
+  /// no object, whether the path itself may be impossible.
   bool hasGuessedSince(const Object *Target) const {
-    return Path->Guesses > (Target ? Target->Guesses : 0);
+    return Path->get<Guesses>().taints(*Path, Target,
+                                       Target ? Target->KnownSince : 0);
+  }
+  /// The same, where guesses before the allocation count too.
+  bool hasEverGuessed(const Object &Target) const {
+    return Path->get<Guesses>().taints(*Path, &Target, 0);
+  }
+  /// Whether the numbers that the path has computed since the object was
+  /// allocated may hang on a guess.
+  bool hasGuessedNumbersSince(const Object *Target) const {
+    return hasGuessedSince(Target) ||
+           Path->get<Guesses>().hasMetSince(Target ? Target->KnownSince : 0);
   }
   const State &state() const { return *Path; }
 

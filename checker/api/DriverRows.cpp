@@ -11,7 +11,10 @@ using enum CopyKind;
 static constexpr Row Rows[] = {
     {"cuMemAlloc", Allocate, "out bytes", Family::Device, Space::Device},
     {"cuMemAllocPitch", Allocate, "out _ width height _", Family::Device, Space::Device},
-    {"cuMemAllocAsync cuMemAllocFromPoolAsync", Allocate, "out bytes _", Family::StreamOrdered, Space::Device},
+    {"cuMemAllocAsync", Allocate, "out bytes _", Family::StreamOrdered, Space::Device},
+    {"cuMemAllocFromPoolAsync", Allocate, "out bytes pool _", Family::StreamOrdered},
+    {"cuMemPoolCreate", CreatePool, "out ptr"},
+    {"cuDeviceGetDefaultMemPool cuDeviceGetMemPool", Locate, "out _", {}, Space::Device},
     {"cuMemAllocManaged", Allocate, "out bytes _", Family::Managed, Space::Managed},
     {"cuMemAllocHost cuMemHostAlloc", Allocate, "out bytes", Family::Pinned, Space::Pinned},
     {"cuArrayCreate cuArray3DCreate", Allocate, "out _", Family::Array, Space::Handle},
@@ -79,7 +82,8 @@ static constexpr Row Rows[] = {
     {"cuPointerGetAttributes", QuerySpace, "_ _ _ ptr"},
     {"cuDeviceGetAttribute", QueryAttribute, "out value _"},
     {.Names = "cuGetErrorString cuGetErrorName cuCtxEnablePeerAccess", .Does = Irrelevant, .IsQuery = true},
-    {"cuGraphAddMemFreeNode cuStreamAddCallback cuLaunchHostFunc", Escape},
+    {"cuStreamAddCallback cuLaunchHostFunc", CallBack, "stream"},
+    {"cuGraphAddMemFreeNode", Escape},
 };
 // clang-format on
 

@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
 
+#include <array>
 #include <deque>
 
 namespace memlint::api {
@@ -32,6 +33,7 @@ static Role roleNamed(llvm::StringRef Word) {
       .Case("flags", Role::Flags)
       .Case("stream", Role::Stream)
       .Case("event", Role::Event)
+      .Case("pool", Role::Pool)
       .Case("host-in", Role::HostIn)
       .Case("host-out", Role::HostOut)
       .Case("device-in", Role::DeviceIn)
@@ -55,6 +57,10 @@ std::optional<unsigned> Function::position(Role Wanted) const {
   return Found - ArgumentRoles.begin();
 }
 
+static std::string keyOf(llvm::StringRef Name, unsigned Arity) {
+  return Arity == 0 ? Name.str() : (Name + "/" + llvm::Twine(Arity)).str();
+}
+
 namespace {
 
 struct Table {
@@ -72,7 +78,7 @@ struct Table {
     for (llvm::StringRef Name : llvm::split(Added.Names, ' ')) {
       auto [Before, After] = Name.split('?');
       if (Before.size() == Name.size())
-        ByName[Name] = &Added;
+        ByName[keyOf(Name, Added.Arity)] = &Added;
       else
         for (const char *Type : {"S", "D", "C", "Z", "H", "s", "d", "c", "z"})
           ByName[(Before + Type + After).str()] = &Added;
@@ -82,12 +88,23 @@ struct Table {
 
 } // namespace
 
-const Function *findFunction(llvm::StringRef Name) {
+const Function *findFunction(llvm::StringRef Name, unsigned Arity) {
   static const Table All;
   Name.consume_front("__builtin_");
   for (llvm::StringRef Suffix : {"_ptds", "_ptsz", "_64", "_v2", "_v3"})
     Name.consume_back(Suffix);
-  return All.ByName.lookup(Name);
+  const Function *Overload = All.ByName.lookup(keyOf(Name, Arity));
+  return Overload ? Overload : All.ByName.lookup(Name);
+}
+
+// Questions, attributes, new handles and whatever only queues work return at
+// once.
+bool mayWait(llvm::StringRef Name) {
+  return Name.contains("Graphics") || Name.contains("Destroy") ||
+         llvm::none_of(
+             std::array{"Get", "SetAttribute", "Occupancy", "CanAccess",
+                        "Create", "Name", "Graph", "Launch"},
+             [&](llvm::StringRef Word) { return Name.contains(Word); });
 }
 
 Library libraryOf(llvm::StringRef Name, bool HasCLinkage) {

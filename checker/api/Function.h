@@ -74,6 +74,8 @@ enum class Effect : uint8_t {
   Synchronize,
   RecordEvent,
   WaitEvent,
+  /// Queues a function of the host.
+  CallBack,
   Reset,
   LastError,
   Launch,
@@ -83,6 +85,7 @@ enum class Effect : uint8_t {
   /// Tells the program where a pointer leads.
   QuerySpace,
   SelectDevice,
+  CreatePool,
   SetPointerMode,
   Exit,
   /// Returns its argument, or a new pointer, known to be in the row's space.
@@ -118,6 +121,8 @@ enum class Role : uint8_t {
   Flags,
   Stream,
   Event,
+  /// The memory pool, which decides the space of its blocks.
+  Pool,
   /// Memory that the host reads or writes, or that the device does.
   HostIn,
   HostOut,
@@ -149,6 +154,8 @@ struct Row {
   CopyKind FixedKind = CopyKind::Default;
   /// A status other than success is an answer, not a failure.
   bool IsQuery = false;
+  /// Not 0 when the row is for the overload with this many parameters.
+  unsigned Arity = 0;
 };
 
 struct Function : Row {
@@ -159,7 +166,11 @@ struct Function : Row {
 };
 
 /// The row for a qualified name, or null. Version suffixes do not matter.
-const Function *findFunction(llvm::StringRef Name);
+const Function *findFunction(llvm::StringRef Name, unsigned Arity = 0);
+
+/// For a CUDA function whose row, if any, does not say: whether it may block
+/// until queued work is done.
+bool mayWait(llvm::StringRef Name);
 
 /// Where a library function without a row belongs.
 enum class Library : uint8_t {

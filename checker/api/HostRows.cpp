@@ -32,6 +32,7 @@ static constexpr Row Rows[] = {
      "cub::CachingDeviceAllocator::DeviceFree", Escape},
 
     {"std::copy std::copy_if std::transform std::partial_sum std::reverse_copy", Borrow, "host-in _ host-out"},
+    {.Names = "std::transform", .Does = Borrow, .Roles = "host-in _ host-in host-out", .Arity = 5},
     {"std::copy_n", Borrow, "host-in _ host-out"},
     {"std::equal std::mismatch std::inner_product", Borrow, "host-in _ host-in"},
     {"std::accumulate std::reduce std::count std::count_if std::find std::find_if std::all_of std::any_of "

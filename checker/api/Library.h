@@ -50,6 +50,9 @@ inline constexpr llvm::StringLiteral ReadOnHost = "storage.read";
 inline constexpr llvm::StringLiteral Escape = "storage.escape";
 /// Reading `cudaDeviceProp::pageableMemoryAccess`.
 inline constexpr llvm::StringLiteral AskPageableAccess = "device.pageable";
+/// The first and the last call of `main`. Linking gives them bodies.
+inline constexpr llvm::StringLiteral ConstructGlobals = "globals.construct";
+inline constexpr llvm::StringLiteral DestroyGlobals = "globals.destroy";
 } // namespace intrinsic
 
 } // namespace memlint::api

@@ -12,7 +12,11 @@ static constexpr Row Rows[] = {
     {"cudaMallocPitch", Allocate, "out _ width height", Family::Device, Space::Device},
     {"cudaMalloc3D", Allocate, "out _", Family::Device, Space::Device},
     {"cudaMallocAsync", Allocate, "out bytes _", Family::StreamOrdered, Space::Device},
-    {"cudaMallocFromPoolAsync", Allocate, "out bytes _ _", Family::StreamOrdered, Space::Device},
+    {"cudaMallocFromPoolAsync", Allocate, "out bytes pool _", Family::StreamOrdered},
+    {.Names = "cudaMallocAsync", .Does = Allocate, .Roles = "out bytes pool _", .Allocator = Family::StreamOrdered,
+     .Arity = 4},
+    {"cudaMemPoolCreate", CreatePool, "out ptr"},
+    {"cudaDeviceGetDefaultMemPool cudaDeviceGetMemPool", Locate, "out _", {}, Space::Device},
     {"cudaMallocManaged", Allocate, "out bytes _", Family::Managed, Space::Managed},
     {"cudaMallocHost", Allocate, "out bytes", Family::Pinned, Space::Pinned},
     {"cudaHostAlloc", Allocate, "out bytes _", Family::Pinned, Space::Pinned},
@@ -110,7 +114,8 @@ static constexpr Row Rows[] = {
      "cudaGraphEventRecordNodeSetEvent cudaGraphEventWaitNodeSetEvent "
      "cudaGraphExecEventRecordNodeSetEvent cudaGraphExecEventWaitNodeSetEvent "
      "cudaStreamUpdateCaptureDependencies", Borrow},
-    {"cudaGraphAddMemFreeNode cudaStreamAddCallback cudaLaunchHostFunc", Escape},
+    {"cudaStreamAddCallback cudaLaunchHostFunc", CallBack, "stream"},
+    {"cudaGraphAddMemFreeNode", Escape},
 
     {"cudaGetErrorString cudaGetErrorName cudaGetDevice cudaGetDeviceProperties "
      "cudaCreateChannelDesc cudaEventElapsedTime cudaMemGetInfo  "
@@ -122,8 +127,8 @@ static constexpr Row Rows[] = {
      "cudaIpcGetEventHandle cudaIpcOpenEventHandle cudaDeviceGetStreamPriorityRange "
      "cudaStreamGetPriority cudaStreamGetFlags cudaStreamGetId cudaStreamGetDevice cudaStreamCopyAttributes "
      "cudaStreamGetAttribute cudaStreamSetAttribute cudaStreamIsCapturing cudaStreamGetCaptureInfo "
-     "cudaThreadExchangeStreamCaptureMode cudaDeviceGetDefaultMemPool cudaDeviceGetMemPool "
-     "cudaDeviceSetMemPool cudaMemGetDefaultMemPool cudaMemGetMemPool cudaMemSetMemPool cudaMemPoolCreate "
+     "cudaThreadExchangeStreamCaptureMode "
+     "cudaDeviceSetMemPool cudaMemGetDefaultMemPool cudaMemGetMemPool cudaMemSetMemPool "
      "cudaMemPoolDestroy cudaMemPoolTrimTo cudaMemPoolGetAttribute cudaMemPoolSetAttribute "
      "cudaMemPoolGetAccess cudaMemPoolSetAccess cudaMemPoolExportToShareableHandle "
      "cudaMemPoolImportFromShareableHandle cudaDeviceGetSharedMemConfig cudaDeviceSetSharedMemConfig "

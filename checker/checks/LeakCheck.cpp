@@ -83,8 +83,8 @@ void LeakCheck::leaked(const LeakEvent &Leak) {
   // A guess before the allocation may be tied to the test that skips the
   // release.
   bool IsPlainOverwrite = Leak.Why == Cause::Overwritten && Path.Loops.empty();
-  Lost.IsCertain |=
-      !Leak.Path.hasGuessedSince(IsPlainOverwrite ? &Leak.Lost : nullptr);
+  Lost.IsCertain |= IsPlainOverwrite ? !Leak.Path.hasGuessedSince(&Leak.Lost)
+                                     : !Leak.Path.hasEverGuessed(Leak.Lost);
   Lost.IsFailing &= Path.isFailing();
   Lost.IsInLoop |= llvm::any_of(Path.Loops, [&](const LoopRun &Each) {
     return Each.In == Leak.Lost.Owner.In && Each.Started < Leak.Lost.Born;

@@ -51,8 +51,9 @@ private:
   void leaked(const analysis::LeakEvent &Leak) override;
   void metFate(const analysis::FateEvent &Met) override;
   void variableEnded(const analysis::VariableExitEvent &Ended) override;
-  void ranOutOfBudget(const analysis::LinkedFunction &Function) override {
-    Unfinished.insert(Function.Id);
+  void cutShort(const analysis::CutEvent &Cut) override {
+    Unfinished.insert(Cut.Root.Id);
+    Unfinished.insert(Cut.Function.Id);
   }
   void finish() override;
 

@@ -87,14 +87,15 @@ private:
     size_t Turn = 0;
     for (const LoopRun &Each : Path.Loops)
       Turn = llvm::hash_combine(Turn, Each.Turns);
-    Unset.vote(
-        {Use.At.In, Used.Argument, Turn}, IsUnset && Path.Guesses == 0, [&] {
-          return Draft(blame(Use.At, Used),
-                       Words.name(Use.At, Used) +
-                           (Used.IsNull ? " is null" : " is not initialized") +
-                           " here: nothing was allocated for it",
-                       Words.history(Use.At, {}));
-        });
+    Unset.vote({Use.At.In, Used.Argument, Turn},
+               IsUnset && !Use.Path.hasGuessedSince(nullptr), [&] {
+                 return Draft(
+                     blame(Use.At, Used),
+                     Words.name(Use.At, Used) +
+                         (Used.IsNull ? " is null" : " is not initialized") +
+                         " here: nothing was allocated for it",
+                     Words.history(Use.At, {}));
+               });
   }
 
   void reportAddress(Point At, const Pointer &Used) {

@@ -26,6 +26,7 @@ static lint::Request requestFor(const Options &Given) {
           .Baseline = Given.Baseline,
           .ChangedSince = Given.ChangedSince,
           .AllowsPartial = Given.AllowsPartial,
+          .RequiresComplete = Given.RequiresComplete,
           .CollectsStatistics = Given.PrintsStatistics || Given.ListsUnjudged,
           .Compile = [&Given](compile::Request Wanted) {
             Progress Meter(!Given.IsQuiet);
@@ -133,7 +134,7 @@ static llvm::Expected<ExitCode> writeBaseline(const Options &Given) {
     errs() << "Wrote " << report::printable(Given.NewBaseline) << ".\n";
   }
   if (Given.PrintsStatistics)
-    printStatistics(Current->Judged, errs());
+    printStatistics(*Current, errs());
   return Failed ? ExitCode::Trouble : ExitCode::Clean;
 }
 
@@ -158,7 +159,8 @@ static void printFindings(const Pass &Current, const Options &Given) {
                      .Version = toolVersion(),
                      .Root = Root,
                      .WithSuggestions = Given.WithSuggestions,
-                     .ProjectRoot = Current.Compiled.ProjectRoot};
+                     .ProjectRoot = Current.Compiled.ProjectRoot,
+                     .Cuts = Current.Cuts};
   switch (Given.Output) {
   case Format::Text:
     return report::printText(Current.Findings, displayRoot(Given),
@@ -174,10 +176,14 @@ static void printFindings(const Pass &Current, const Options &Given) {
 
 static void printUnjudged(const Pass &Current, const Options &Given) {
   std::vector<Finding> Remarks;
-  Remarks.reserve(Current.Judged.Unjudged.size());
+  Remarks.reserve(Current.Judged.Unjudged.size() + Current.Cuts.size());
   for (const lint::UnjudgedSite &Site : Current.Judged.Unjudged)
     Remarks.push_back(
         {.Where = Site.Where, .Message = Site.Message, .Notes = Site.Notes});
+  for (const Cut &Each : Current.Cuts)
+    Remarks.push_back(
+        {.Where = Each.Where, .Message = Each.Message, .Notes = Each.Notes});
+  std::ranges::stable_sort(Remarks, {}, &Finding::Where);
   bool StdoutIsText = Given.Output == Format::Text && !Given.PrintsDiff;
   report::printText(Remarks, displayRoot(Given), *Current.Sources,
                     StdoutIsText ? outs() : errs());
@@ -215,7 +221,7 @@ static llvm::Expected<ExitCode> check(const Options &Given) {
       printFixable(*Current, errs());
   }
   if (Given.PrintsStatistics)
-    printStatistics(Current->Judged, errs());
+    printStatistics(*Current, errs());
 
   if (Failed)
     return ExitCode::Trouble;

@@ -87,6 +87,8 @@ struct Flags {
                              "since this git revision")};
   Switch AllowPartial{"allow-partial", cl::cat(Gating),
                       cl::desc("Do not fail for partly analysed files")};
+  Switch RequireComplete{"require-complete", cl::cat(Gating),
+                         cl::desc("Fail when a limit cuts the analysis short")};
 
   cl::opt<Format> Output{
       "format", cl::cat(Printing), cl::desc("How to print findings"),
@@ -106,7 +108,7 @@ struct Flags {
   Switch ListUnjudged{
       "list-unjudged", cl::cat(Printing),
       cl::desc("List the copies and allocations that could not\n"
-               "be judged, and where the trail was lost")};
+               "be judged, and where limits cut the work")};
   Switch DumpIr{"dump-ir", cl::cat(Printing),
                 cl::desc("Print each file's memory IR, and check nothing")};
   Text ExportCommands{
@@ -186,6 +188,7 @@ Options Flags::toOptions() const {
   Result.NewBaseline = WriteBaseline;
   Result.ChangedSince = ChangedSince;
   Result.AllowsPartial = AllowPartial;
+  Result.RequiresComplete = RequireComplete;
   Result.Output = Output;
   Result.UsesColor = IfGiven(UseColor);
   Result.IsQuiet = Quiet;

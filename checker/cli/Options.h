@@ -31,6 +31,7 @@ struct Options {
   std::string NewBaseline;
   std::string ChangedSince;
   bool AllowsPartial = false;
+  bool RequiresComplete = false;
 
   Format Output = Format::Text;
   std::optional<bool> UsesColor;

@@ -48,6 +48,10 @@ void printSummary(const Pass &Current, llvm::raw_ostream &Out) {
   for (auto [Check, Count] : Rows)
     Out << llvm::format_decimal(Count, 7) << "  " << Check << '\n';
   printHidden(Current.Hidden, Out);
+  if (!Current.Cuts.empty())
+    Out << "Limits cut the analysis short in "
+        << counted(Current.Cuts.size(), "place", "places")
+        << "; --list-unjudged says where.\n";
 }
 
 void printFixable(const Pass &Current, llvm::raw_ostream &Out) {
@@ -103,7 +107,8 @@ printShares(llvm::StringRef Title,
         << '\n';
 }
 
-void printStatistics(const lint::Statistics &Judged, llvm::raw_ostream &Out) {
+void printStatistics(const Pass &Current, llvm::raw_ostream &Out) {
+  const lint::Statistics &Judged = Current.Judged;
   Out << "Programs: " << Judged.Programs << '\n';
   printShares("Copies",
               {{"both ends known", Judged.CopiesWithBothEnds},
@@ -115,7 +120,7 @@ void printStatistics(const lint::Statistics &Judged, llvm::raw_ostream &Out) {
                {"leaked", Judged.AllocationsLeaked},
                {"escaped or still held", Judged.AllocationsEscaped}},
               Out);
-  Out << "Budgets that ran out: " << Judged.ExhaustedBudgets << '\n';
+  Out << "Budgets that ran out: " << Current.Cuts.size() << '\n';
 }
 
 } // namespace memlint::cli

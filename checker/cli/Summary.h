@@ -13,7 +13,7 @@ void printFixable(const lint::Pass &Current, llvm::raw_ostream &Out);
 void printFixTally(const FixTally &Tally, llvm::raw_ostream &Out);
 void printStaleEntries(const report::Baseline::Entries &Stale,
                        llvm::StringRef BaselinePath, llvm::raw_ostream &Out);
-void printStatistics(const lint::Statistics &Judged, llvm::raw_ostream &Out);
+void printStatistics(const lint::Pass &Current, llvm::raw_ostream &Out);
 
 } // namespace memlint::cli
 

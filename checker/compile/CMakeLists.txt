@@ -22,7 +22,7 @@ file(GLOB parser_sources CONFIGURE_DEPENDS
   cache/* parse/* text/* toolkit/Compatibility.* toolkit/headers/*
   workers/HeaderStore.* ../source/*)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS
-  workers/* ../api/Library.* ../frontend/* ../ir/*)
+  workers/* ../api/* ../frontend/* ../ir/*)
 file(GLOB_RECURSE check_sources CONFIGURE_DEPENDS
   ../analysis/* ../api/* ../checks/* ../diagnose/* ../lint/* ../program/*)
 get_target_property(clang_library clangSerialization LOCATION)

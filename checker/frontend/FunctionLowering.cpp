@@ -6,7 +6,7 @@
 #include "api/Library.h"
 #include "frontend/Types.h"
 
-#include "clang/AST/RecordLayout.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -18,6 +18,18 @@ using ir::Operand;
 static bool hasThis(const FunctionDecl &Function) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
   return Method && Method->isImplicitObjectMemberFunction();
+}
+
+/// The bases that the part holds directly, in the order of their construction.
+static SmallVector<const CXXBaseSpecifier *> basesOf(const CXXRecordDecl &Class,
+                                                     Part Of) {
+  SmallVector<const CXXBaseSpecifier *> Bases;
+  if (Of == Part::Whole)
+    llvm::append_range(Bases, llvm::make_pointer_range(Class.vbases()));
+  for (const CXXBaseSpecifier &Base : Class.bases())
+    if (!Base.isVirtual())
+      Bases.push_back(&Base);
+  return Bases;
 }
 
 std::vector<ir::Parameter> describeParameters(const FunctionDecl &Function) {
@@ -84,7 +96,8 @@ Operand FunctionLowering::parameter(unsigned Index) {
   return isAggregate(Type) ? Code.loadPointer(Slot) : load(Slot, Type);
 }
 
-bool FunctionLowering::lowerDefinition(const FunctionDecl &Definition) {
+bool FunctionLowering::lowerDefinition(const FunctionDecl &Definition,
+                                       Part Of) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&Definition);
   const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Definition);
   const Stmt *Body = Definition.getBody();
@@ -92,11 +105,8 @@ bool FunctionLowering::lowerDefinition(const FunctionDecl &Definition) {
     return false;
   if (Method && !hasLayout(Method->getParent()))
     return false;
-  // Who builds a virtual base depends on the complete object.
-  if (isa<CXXConstructorDecl, CXXDestructorDecl>(Definition) &&
-      Method->getParent()->getNumVBases() != 0)
-    return false;
 
+  CurrentPart = Of;
   Built.HasErrors =
       !Built.IsLibrary &&
       Unit.hasErrorIn(Unit.Sites.expansion(Definition.getSourceRange()));
@@ -109,6 +119,7 @@ bool FunctionLowering::lowerDefinition(const FunctionDecl &Definition) {
   if (Method && Method->getParent()->isLambda())
     Method->getParent()->getCaptureFields(Captures, CapturedThis);
 
+  runGlobals(api::intrinsic::ConstructGlobals);
   enterScope(nullptr);
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
     initializeMembers(*Constructor);
@@ -122,9 +133,32 @@ bool FunctionLowering::lowerDefinition(const FunctionDecl &Definition) {
   }
   Code.Here = siteOf(Definition.getEndLoc());
   Code.popCleanups(0);
+  runGlobals(api::intrinsic::DestroyGlobals);
   Code.emit(Op::Return, Built.IsMain ? Operand::constant(0) : Operand())
       .Detail = static_cast<uint8_t>(ir::Exit::EndOfScope);
   return true;
+}
+
+void FunctionLowering::constructGlobal(const VarDecl &Definition) {
+  Code.Here = Built.Where;
+  Operand Address = Unit.global(Definition);
+  // Static storage starts as zeros, whatever a constructor leaves out.
+  if (int64_t Size = size(Definition.getType()))
+    Code.emit(Op::Zero, Address, {}, Size);
+  fullExpression(
+      [&] { initialize(Address, Definition.getInit(), Definition.getType()); });
+}
+
+void FunctionLowering::destroyGlobal(const VarDecl &Definition) {
+  Code.Here = Built.Where;
+  destroy(Unit.global(Definition), Definition.getType());
+}
+
+void FunctionLowering::runGlobals(StringRef Intrinsic) {
+  if (!Built.IsMain)
+    return;
+  llvm::SaveAndRestore Nowhere(Code.Here, ir::Site());
+  callWith(Unit.intrinsic(Intrinsic), {});
 }
 
 void FunctionLowering::forwardToLambda(const CXXMethodDecl &Invoker) {
@@ -146,15 +180,12 @@ void FunctionLowering::forwardToLambda(const CXXMethodDecl &Invoker) {
 void FunctionLowering::setVirtualTable(const CXXRecordDecl &Class) {
   if (!Class.isDynamicClass())
     return;
-  Code.storePointer(thisPointer(), Unit.virtualTable(Class));
+  Code.storePointer(thisPointer(), Unit.virtualTable(Class, CurrentPart));
   // Calls through a second base would need `this` adjusted: leave them unknown.
-  const ASTRecordLayout &Layout = Context.getASTRecordLayout(&Class);
-  for (const CXXBaseSpecifier &Base : Class.bases()) {
-    const CXXRecordDecl *Part = Base.getType()->getAsCXXRecordDecl();
-    if (int64_t Offset = Layout.getBaseClassOffset(Part).getQuantity();
-        Offset != 0 && Part->isDynamicClass())
+  for (const CXXBaseSpecifier *Base : basesOf(Class, CurrentPart))
+    if (int64_t Offset = baseOffset(Class, Base->getType(), Base->isVirtual());
+        Offset != 0 && Base->getType()->getAsCXXRecordDecl()->isDynamicClass())
       Code.storePointer(Code.offset(thisPointer(), Offset), Code.unknown(true));
-  }
 }
 
 void FunctionLowering::initializeMembers(
@@ -162,16 +193,17 @@ void FunctionLowering::initializeMembers(
   const CXXRecordDecl &Class = *Constructor.getParent();
   bool HasTable = Constructor.isDelegatingConstructor();
   for (const CXXCtorInitializer *Initializer : Constructor.inits()) {
+    if (CurrentPart == Part::Base && Initializer->isBaseInitializer() &&
+        Initializer->isBaseVirtual())
+      continue;
     if (Initializer->isAnyMemberInitializer() && !std::exchange(HasTable, true))
       setVirtualTable(Class);
-    auto Part = [this, Initializer, &Class] {
+    auto Target = [this, Initializer, &Class] {
       Operand Address = thisPointer();
       if (Initializer->isBaseInitializer())
         return Code.offset(
-            Address, Context.getASTRecordLayout(&Class)
-                         .getBaseClassOffset(
-                             Initializer->getBaseClass()->getAsCXXRecordDecl())
-                         .getQuantity());
+            Address, baseOffset(Class, QualType(Initializer->getBaseClass(), 0),
+                                Initializer->isBaseVirtual()));
       if (const IndirectFieldDecl *Nested = Initializer->getIndirectMember())
         for (const NamedDecl *Step : Nested->chain())
           Address = fieldAddress(Address, *cast<FieldDecl>(Step));
@@ -185,12 +217,14 @@ void FunctionLowering::initializeMembers(
     fullExpression([&] {
       Code.Here = siteOf(Initializer->getSourceRange());
       if (Member && Member->isBitField())
-        Code.emit(Op::Store, Part(), Code.unknown(), 1);
+        Code.emit(Op::Store, Target(), Code.unknown(), 1);
       else
-        initialize(Part(), Initializer->getInit(), Type);
+        initialize(Target(), Initializer->getInit(), Type);
     });
+    Part Of = Initializer->isBaseInitializer() ? Part::Base : Part::Whole;
     if (Type.isDestructedType() == QualType::DK_cxx_destructor)
-      Code.pushCleanup({[this, Part, Type] { destroy(Part(), Type); }, true});
+      Code.pushCleanup(
+          {[this, Target, Type, Of] { destroy(Target(), Type, Of); }, true});
   }
   if (!HasTable)
     setVirtualTable(Class);
@@ -202,14 +236,11 @@ void FunctionLowering::pushMemberDestructors(
   setVirtualTable(Class);
   if (Class.isUnion())
     return;
-  for (const CXXBaseSpecifier &Base : Class.bases()) {
-    int64_t Offset =
-        Context.getASTRecordLayout(&Class)
-            .getBaseClassOffset(Base.getType()->getAsCXXRecordDecl())
-            .getQuantity();
-    if (QualType Type = Base.getType(); Type.isDestructedType())
+  for (const CXXBaseSpecifier *Base : basesOf(Class, CurrentPart)) {
+    int64_t Offset = baseOffset(Class, Base->getType(), Base->isVirtual());
+    if (QualType Type = Base->getType(); Type.isDestructedType())
       Code.pushCleanup({[this, Offset, Type] {
-        destroy(Code.offset(thisPointer(), Offset), Type);
+        destroy(Code.offset(thisPointer(), Offset), Type, Part::Base);
       }});
   }
   for (const FieldDecl *Field : Class.fields())

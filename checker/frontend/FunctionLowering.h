@@ -30,7 +30,9 @@ public:
       : Unit(Unit), Context(Unit.Context), Code(Built), Built(Built) {}
 
   /// False when the function has no body that can be lowered.
-  bool lowerDefinition(const clang::FunctionDecl &Definition);
+  bool lowerDefinition(const clang::FunctionDecl &Definition, Part Of);
+  void constructGlobal(const clang::VarDecl &Definition);
+  void destroyGlobal(const clang::VarDecl &Definition);
 
   // For library models.
   void declareParameters(const clang::FunctionDecl &Function);
@@ -40,7 +42,8 @@ public:
   ir::Operand parameter(unsigned Index);
   ir::Operand callWith(ir::Operand Callee,
                        llvm::ArrayRef<ir::Operand> Arguments);
-  void destroy(ir::Operand Address, clang::QualType Type);
+  void destroy(ir::Operand Address, clang::QualType Type,
+               Part Of = Part::Whole);
   /// What `delete` does.
   void deleteObject(ir::Operand Pointer, clang::QualType Type, bool IsArray,
                     const clang::FunctionDecl *Deallocator);
@@ -74,6 +77,8 @@ private:
   void initializeMembers(const clang::CXXConstructorDecl &Constructor);
   void pushMemberDestructors(const clang::CXXDestructorDecl &Destructor);
   void setVirtualTable(const clang::CXXRecordDecl &Class);
+  /// In `main`, calls the intrinsic that stands for what all globals do.
+  void runGlobals(llvm::StringRef Intrinsic);
   void forwardToLambda(const clang::CXXMethodDecl &Invoker);
   void forgetNamesIn(const ir::Site &Broken);
 
@@ -150,12 +155,14 @@ private:
                         clang::QualType ParameterType);
   void addArguments(ir::Call &Made, llvm::ArrayRef<const clang::Expr *> Passed,
                     const clang::FunctionProtoType *Signature);
+  Part partBuiltBy(clang::CXXConstructionKind Kind) const;
   ir::Operand virtualCallee(ir::Operand Object,
                             const clang::CXXMethodDecl &Method);
   bool isFinalExit(const clang::Stmt &Lowered) const;
 
   ir::Function &Built;
   const clang::FunctionDecl *Current = nullptr;
+  Part CurrentPart = Part::Whole;
   llvm::DenseMap<const clang::Decl *, Binding> Variables;
   llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> Captures;
   clang::FieldDecl *CapturedThis = nullptr;

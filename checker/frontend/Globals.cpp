@@ -1,14 +1,12 @@
 // The part of UnitBuilder that describes globals and their first values.
 
 #include "frontend/Frontend.h"
+#include "frontend/FunctionLowering.h"
 #include "frontend/Types.h"
-#include "frontend/UnitBuilder.h"
 
 #include "clang/AST/Attr.h"
-#include "clang/AST/CXXInheritance.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/RecordLayout.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
@@ -142,44 +140,37 @@ bool UnitBuilder::flatten(const APValue &Value, QualType Type, int64_t Offset,
   return true;
 }
 
-// A method and its overriders share a name and parameters, and so a slot.
-int64_t UnitBuilder::virtualSlot(const CXXMethodDecl &Method) const {
-  std::string Signature =
-      isa<CXXDestructorDecl>(Method) ? "~" : Method.getNameAsString();
-  Signature += Method.isConst() ? " const" : "";
-  for (const ParmVarDecl *Parameter : Method.parameters())
-    Signature += "," + Parameter->getType()
-                           .getCanonicalType()
-                           .getUnqualifiedType()
-                           .getAsString();
-  return static_cast<int64_t>(llvm::xxh3_64bits(Signature) >> 32) * 8;
-}
-
-Operand UnitBuilder::virtualTable(const CXXRecordDecl &Class) {
-  auto [Known, IsNew] =
-      Indices.try_emplace(Class.getCanonicalDecl(), Built.Globals.size());
-  uint32_t Index = Known->second;
-  if (!IsNew)
-    return Operand::global(Index);
-  Built.Globals.emplace_back();
-
-  CXXFinalOverriderMap Overriders;
-  Class.getFinalOverriders(Overriders);
-  std::map<int64_t, const CXXMethodDecl *> Slots;
-  for (const auto &[Method, BySubobject] : Overriders)
-    for (const auto &[Subobject, Finals] : BySubobject)
-      if (Finals.size() == 1)
-        Slots[virtualSlot(*Method)] = Finals.front().Method;
-  ir::Global Table{.Name = "vtable for " + plainName(Class),
-                   .IsInternal = true,
-                   .IsDefined = true,
-                   .IsConst = true,
-                   .HasKnownStart = true};
-  for (auto [Slot, Method] : Slots)
-    Table.Initial.push_back(
-        {Slot, 8, Method->isPureVirtual() ? Operand() : function(*Method)});
-  Built.Globals[Index] = std::move(Table);
-  return Operand::global(Index);
+void UnitBuilder::defineLifetime(const VarDecl &Definition) {
+  if (Definition.isTemplated() || Definition.isInvalidDecl() ||
+      Definition.isConstexpr() || Definition.getDefinition() != &Definition ||
+      storageOf(Definition) != ir::Storage::Host ||
+      Definition.getTLSKind() != VarDecl::TLS_None)
+    return;
+  const Expr *Initializer = Definition.getInit();
+  bool IsDestroyed =
+      Definition.needsDestruction(Context) == QualType::DK_cxx_destructor;
+  if (!Initializer || isBroken(*Initializer) ||
+      (!IsDestroyed && Definition.hasConstantInitialization()))
+    return;
+  auto Define = [&](void (FunctionLowering::*Lower)(const VarDecl &)) {
+    ir::Function Defined{.Name = plainName(Definition),
+                         .Where = Sites.site(Definition.getLocation())};
+    FunctionLowering Lowering(*this, Defined);
+    (Lowering.*Lower)(Definition);
+    Lowering.Code.emit(ir::Op::Return);
+    Lowering.Code.finish();
+    Built.Functions.push_back(std::move(Defined));
+    return static_cast<uint32_t>(Built.Functions.size() - 1);
+  };
+  // Lowering declares further globals, which moves the table.
+  uint32_t Index = global(Definition).index();
+  uint32_t Constructor = Built.Globals[Index].HasKnownStart
+                             ? ir::None
+                             : Define(&FunctionLowering::constructGlobal);
+  uint32_t Destructor =
+      IsDestroyed ? Define(&FunctionLowering::destroyGlobal) : ir::None;
+  Built.Globals[Index].Constructor = Constructor;
+  Built.Globals[Index].Destructor = Destructor;
 }
 
 } // namespace memlint::frontend

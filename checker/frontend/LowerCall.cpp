@@ -80,7 +80,14 @@ ir::Argument FunctionLowering::argument(const Expr &Passed,
   Described.Value = Described.IsIndirect ? address(&Passed) : value(&Passed);
   Described.IsPointer = Described.IsIndirect || ParameterType->isPointerType();
   Described.IsDefault = Passed.isDefaultArgument();
-  Described.IsCallable = isCallable(Passed.getType());
+  const CXXRecordDecl *Class = Passed.getType()->getAsCXXRecordDecl();
+  // The likes of `std::less` hold none of the project's code.
+  Described.IsCallable =
+      isCallable(Passed.getType()) &&
+      !(Class && Class->isEmpty() && Class->isInStdNamespace());
+  if (Described.IsCallable && Class && Class->isLambda() &&
+      !Class->isGenericLambda())
+    Described.Callback = Unit.function(*Class->getLambdaCallOperator());
 
   const Expr *Core = Passed.IgnoreParenCasts();
   if (!Described.IsDefault) {
@@ -223,7 +230,11 @@ Operand FunctionLowering::call(const CallExpr &Call, Operand Result,
         Type->isPointerType() ? Type : Context.getLValueReferenceType(Type)));
     Made.Arguments.back().IsReadOnly = Method && Method->isConst();
     const auto *Named = dyn_cast<MemberExpr>(Call.getCallee()->IgnoreParens());
-    if (Method && Method->isVirtual() && !(Named && Named->hasQualifier())) {
+    // An overrider of `what()` and its like only describes its object.
+    bool OnlyDescribes =
+        Method && Method->isConst() && Method->getParent()->isInStdNamespace();
+    if (Method && Method->isVirtual() && !OnlyDescribes &&
+        !(Named && Named->hasQualifier())) {
       if (const CXXMethodDecl *Final =
               Method->getDevirtualizedMethod(Object, false);
           Final == Method)
@@ -232,7 +243,7 @@ Operand FunctionLowering::call(const CallExpr &Call, Operand Result,
         Made.Callee = virtualCallee(Made.Arguments.back().Value, *Method);
     }
   }
-  Made.Hidden = Made.Arguments.size();
+
   if (!Made.Callee && Callee)
     Made.Callee = Unit.function(*Callee);
   else if (!Made.Callee)

@@ -155,13 +155,19 @@ Operand FunctionLowering::baseAddress(Operand Address, const CastExpr &Cast) {
   int64_t Offset = 0;
   for (const CXXBaseSpecifier *Step : Cast.path()) {
     const CXXRecordDecl *Base = Step->getType()->getAsCXXRecordDecl();
-    if (Step->isVirtual() || !hasLayout(Derived) || !hasLayout(Base)) {
+    if (!hasLayout(Derived) || !hasLayout(Base)) {
       callWith(Unit.intrinsic(api::intrinsic::Escape), Address);
       return Code.unknown(true);
     }
-    Offset += Context.getASTRecordLayout(Derived)
-                  .getBaseClassOffset(Base)
-                  .getQuantity();
+    if (Step->isVirtual()) {
+      // Only the whole object knows where its virtual bases are.
+      Address = Code.offset(Address, std::exchange(Offset, 0));
+      Operand Slot =
+          Code.offset(Code.loadPointer(Address), Unit.virtualSlot(*Base));
+      Address = Code.produce(Op::Index, Address, Code.loadWord(Slot), 1);
+    } else {
+      Offset += baseOffset(*Derived, Step->getType(), false);
+    }
     Derived = Base;
   }
   return Code.offset(Address, IsDown ? -Offset : Offset);

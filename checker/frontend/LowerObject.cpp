@@ -116,7 +116,8 @@ void FunctionLowering::initializeObject(Operand Address,
     SmallVector<Operand> Arguments{Address};
     for (unsigned Index = 0; Index < Current->getNumParams(); ++Index)
       Arguments.push_back(parameter(Index));
-    callWith(Unit.function(*Inherited->getConstructor()), Arguments);
+    callWith(Unit.function(*Inherited->getConstructor(), Part::Base),
+             Arguments);
   } else {
     unmodelled(*Lowered);
     Code.emit(Op::Copy, Address, Code.unknown(true), size(Type));
@@ -184,6 +185,12 @@ void FunctionLowering::initializeList(Operand Address, QualType Type,
   }
 }
 
+Part FunctionLowering::partBuiltBy(CXXConstructionKind Kind) const {
+  if (Kind == CXXConstructionKind::Delegating)
+    return CurrentPart;
+  return Kind == CXXConstructionKind::Complete ? Part::Whole : Part::Base;
+}
+
 void FunctionLowering::construct(Operand Address,
                                  const CXXConstructExpr &Construction) {
   const CXXConstructorDecl &Constructor = *Construction.getConstructor();
@@ -207,7 +214,9 @@ void FunctionLowering::construct(Operand Address,
     return;
   }
   auto ConstructOne = [&](Operand Object) {
-    ir::Call Made{.Callee = Unit.function(Constructor), .Hidden = 1};
+    ir::Call Made{
+        .Callee = Unit.function(
+            Constructor, partBuiltBy(Construction.getConstructionKind()))};
     Made.Arguments.push_back({.Value = Object,
                               .Pointee = ir::TypeClass::Record,
                               .Extent = static_cast<uint32_t>(
@@ -289,20 +298,19 @@ Operand FunctionLowering::materialize(const Expr &Temporary, bool IsExtended) {
   return Slot;
 }
 
-void FunctionLowering::destroy(Operand Address, QualType Type) {
+void FunctionLowering::destroy(Operand Address, QualType Type, Part Of) {
   QualType Element = Context.getBaseElementType(Type);
   const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
   if (!hasLayout(Class) || Class->hasTrivialDestructor() ||
       !Class->getDestructor())
     return;
   auto DestroyOne = [&](Operand Object) {
-    Code.call({.Callee = Unit.function(*Class->getDestructor()),
+    Code.call({.Callee = Unit.function(*Class->getDestructor(), Of),
                .Arguments = {{.Value = Object,
                               .Pointee = ir::TypeClass::Record,
                               .Extent = static_cast<uint32_t>(size(Element)),
                               .IsPointer = true,
-                              .IsIndirect = true}},
-               .Hidden = 1});
+                              .IsIndirect = true}}});
   };
   if (!Type->isArrayType())
     DestroyOne(Address);

@@ -1,5 +1,6 @@
 // Statements, scopes and the jumps between them.
 
+#include "api/Library.h"
 #include "frontend/FunctionLowering.h"
 #include "frontend/Syntax.h"
 #include "frontend/Types.h"
@@ -451,6 +452,7 @@ void FunctionLowering::lowerReturn(const Expr *Returned, const VarDecl *InPlace,
     Code.emit(Op::Finish, Result);
   Code.popCleanups(Depth);
   Code.runCleanups(0, InPlace);
+  runGlobals(api::intrinsic::DestroyGlobals);
   Code.emit(Op::Return, Result).Detail = static_cast<uint8_t>(ir::Exit::Return);
   Code.endStatement(FirstRegister);
 }

@@ -4,6 +4,7 @@
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/Expr.h"
+#include "clang/AST/RecordLayout.h"
 
 using namespace clang;
 
@@ -90,6 +91,19 @@ std::string plainName(const NamedDecl &Declaration) {
       Name.insert(0, Named->getName().str() + "::");
   }
   return Name;
+}
+
+bool hasVirtualBases(const CXXRecordDecl &Class) {
+  return hasLayout(&Class) && Class.getNumVBases() != 0;
+}
+
+int64_t baseOffset(const CXXRecordDecl &Class, QualType Base, bool IsVirtual) {
+  const ASTRecordLayout &Layout =
+      Class.getASTContext().getASTRecordLayout(&Class);
+  const CXXRecordDecl *Record = Base->getAsCXXRecordDecl();
+  return (IsVirtual ? Layout.getVBaseClassOffset(Record)
+                    : Layout.getBaseClassOffset(Record))
+      .getQuantity();
 }
 
 static DeclContextLookupResult callOperators(const CXXRecordDecl &Record) {

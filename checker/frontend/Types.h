@@ -15,6 +15,10 @@ namespace memlint::frontend {
 uint64_t sizeOf(const clang::ASTContext &Context, clang::QualType Type);
 ir::TypeClass classify(const clang::ASTContext &Context, clang::QualType Type);
 bool hasLayout(const clang::RecordDecl *Record);
+bool hasVirtualBases(const clang::CXXRecordDecl &Class);
+/// Where a base lies in a whole object of the class.
+int64_t baseOffset(const clang::CXXRecordDecl &Class, clang::QualType Base,
+                   bool IsVirtual);
 
 /// Whether values of the type live in memory and never in a register.
 bool isAggregate(clang::QualType Type);

@@ -20,8 +20,8 @@ using ir::Operand;
 
 // Generated code instantiates one template hundreds of times, and the first few
 // instances show its bugs.
-static constexpr unsigned MaxKernelInstances = 3;
-static constexpr unsigned MaxUncalledInstances = 16;
+static constexpr unsigned MaxKernelInstances = 32;
+static constexpr unsigned MaxUncalledInstances = 32;
 
 ir::Unit lowerUnit(ASTContext &Context, Preprocessor &Macros,
                    ArrayRef<SourceLocation> Errors) {
@@ -79,8 +79,9 @@ ir::Unit UnitBuilder::build() {
     collect(*Each);
   std::vector<std::pair<uint32_t, const FunctionDecl *>> Lowered;
   for (; !Queue.empty(); Queue.pop_front()) {
-    define(Queue.front().first, *Queue.front().second);
-    Lowered.push_back(Queue.front());
+    auto [Index, Declaration, Of] = Queue.front();
+    define(Index, *Declaration, Of);
+    Lowered.emplace_back(Index, Declaration);
   }
   std::vector<StringRef> Texts = Sites.projectTexts();
   Built.Builds = findConfigurations(Texts);
@@ -92,6 +93,7 @@ ir::Unit UnitBuilder::build() {
       continue;
     Checkers.describe(*Declaration->getDefinition(), Each);
   }
+  listOmittedInstances();
   Built.RuntimeVersion = runtimeVersion(Macros);
   return std::move(Built);
 }
@@ -123,6 +125,7 @@ void UnitBuilder::collect(const Decl &Declaration) {
         (IsShared || Variable->hasAttr<CUDAConstantAttr>()) &&
         !Variable->isConstexpr())
       global(*Variable);
+    defineLifetime(*Variable);
   } else if (isa<NamespaceDecl, LinkageSpecDecl, RecordDecl>(Declaration)) {
     for (const Decl *Member : cast<DeclContext>(Declaration).decls())
       collect(*Member);
@@ -133,13 +136,17 @@ void UnitBuilder::collectFunction(const FunctionDecl &Declaration) {
   if (!Declaration.doesThisDeclarationHaveABody() ||
       Declaration.isTemplated() || Declaration.isInvalidDecl() ||
       Declaration.isDefaulted() ||
-      Indices.contains(Declaration.getCanonicalDecl()))
+      (Declaration.isTemplateInstantiation() &&
+       Indices.contains(Declaration.getCanonicalDecl())))
     return;
   if (Declaration.isTemplateInstantiation()) {
-    if (sideOf(Declaration) == ir::Side::Device ||
-        (sideOf(Declaration) != ir::Side::Kernel &&
-         !isWithinInstanceLimit(Declaration, MaxUncalledInstances)))
+    if (sideOf(Declaration) == ir::Side::Device)
       return;
+    if (sideOf(Declaration) != ir::Side::Kernel &&
+        !isWithinInstanceLimit(Declaration, MaxUncalledInstances)) {
+      Omitted.push_back(&Declaration);
+      return;
+    }
   } else if (Declaration.isInlined() || !Declaration.isExternallyVisible()) {
     // Headers are full of helpers that this unit has no use for.
     bool IsInHeader = Sites.fileOf(Declaration.getLocation()) != 0;
@@ -149,6 +156,19 @@ void UnitBuilder::collectFunction(const FunctionDecl &Declaration) {
       return;
   }
   function(Declaration);
+  // Other units may derive from the class.
+  if (!Declaration.isInlined())
+    function(Declaration, Part::Base);
+}
+
+void UnitBuilder::listOmittedInstances() {
+  for (const FunctionDecl *Each : Omitted)
+    if (!Indices.contains(Each->getCanonicalDecl()) &&
+        callsCuda(Each->getBody()))
+      Built.Functions.push_back({.Name = plainName(*Each),
+                                 .Where = Sites.site(Each->getLocation()),
+                                 .IsInternal = true,
+                                 .IsOmitted = true});
 }
 
 bool UnitBuilder::isWithinInstanceLimit(const FunctionDecl &Definition,
@@ -157,15 +177,17 @@ bool UnitBuilder::isWithinInstanceLimit(const FunctionDecl &Definition,
   return !Pattern || ++InstanceCounts[Pattern] <= Limit;
 }
 
-std::string UnitBuilder::key(const NamedDecl &Declaration) {
+std::string UnitBuilder::key(const NamedDecl &Declaration, Part Of) {
   if (Declaration.isInvalidDecl() ||
       !Mangler->shouldMangleDeclName(&Declaration))
     return Declaration.getNameAsString();
   GlobalDecl Mangled;
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Declaration))
-    Mangled = GlobalDecl(Constructor, Ctor_Complete);
+    Mangled =
+        GlobalDecl(Constructor, Of == Part::Base ? Ctor_Base : Ctor_Complete);
   else if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Declaration))
-    Mangled = GlobalDecl(Destructor, Dtor_Complete);
+    Mangled =
+        GlobalDecl(Destructor, Of == Part::Base ? Dtor_Base : Dtor_Complete);
   else if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration))
     Mangled = Function->hasAttr<CUDAGlobalAttr>()
                   ? GlobalDecl(Function, KernelReferenceKind::Kernel)
@@ -178,9 +200,13 @@ std::string UnitBuilder::key(const NamedDecl &Declaration) {
   return Key;
 }
 
-Operand UnitBuilder::function(const FunctionDecl &Named) {
+Operand UnitBuilder::function(const FunctionDecl &Named, Part Of) {
+  if (!isa<CXXConstructorDecl, CXXDestructorDecl>(Named) ||
+      !hasVirtualBases(*cast<CXXMethodDecl>(Named).getParent()))
+    Of = Part::Whole;
   auto [Known, IsNew] =
-      Indices.try_emplace(Named.getCanonicalDecl(), Built.Functions.size());
+      (Of == Part::Base ? BaseIndices : Indices)
+          .try_emplace(Named.getCanonicalDecl(), Built.Functions.size());
   uint32_t Index = Known->second;
   if (!IsNew)
     return Operand::function(Index);
@@ -208,17 +234,18 @@ Operand UnitBuilder::function(const FunctionDecl &Named) {
   Declared.IsDestructor = isa<CXXDestructorDecl>(Declaration);
   if (!IsLibrary) {
     if (!Declared.IsInternal || Declared.RunsOn == ir::Side::Kernel)
-      Declared.Key = key(Declaration);
+      Declared.Key = key(Declaration, Of);
     Declared.Where = Sites.site(Declaration.getLocation());
     Declared.DeclaredIn = Sites.fileOf(First);
   }
   Declared.Parameters = describeParameters(Declaration);
   Built.Functions.push_back(std::move(Declared));
-  Queue.emplace_back(Index, &Declaration);
+  Queue.emplace_back(Index, &Declaration, Of);
   return Operand::function(Index);
 }
 
-void UnitBuilder::define(uint32_t Index, const FunctionDecl &Declaration) {
+void UnitBuilder::define(uint32_t Index, const FunctionDecl &Declaration,
+                         Part Of) {
   if (Declaration.isInvalidDecl() || Declaration.isTemplated())
     return;
   // Lowering declares further functions, which moves the table.
@@ -227,9 +254,11 @@ void UnitBuilder::define(uint32_t Index, const FunctionDecl &Declaration) {
   if (Sites.isLibrary(Declaration.getLocation()) && !followsBody(Declaration)) {
     if (!lowerLibraryModel(Lowering, Declaration))
       return;
-  } else if ((Defined.RunsOn == ir::Side::Kernel &&
-              !isWithinInstanceLimit(Declaration, MaxKernelInstances)) ||
-             !Lowering.lowerDefinition(Declaration)) {
+  } else if (Defined.RunsOn == ir::Side::Kernel && Declaration.hasBody() &&
+             !isWithinInstanceLimit(Declaration, MaxKernelInstances)) {
+    Built.Functions[Index].IsOmitted = true;
+    return;
+  } else if (!Lowering.lowerDefinition(Declaration, Of)) {
     return;
   }
   Lowering.Code.finish();

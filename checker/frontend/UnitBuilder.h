@@ -18,6 +18,10 @@ namespace memlint::frontend {
 
 class FunctionLowering;
 
+/// What a constructor or destructor works on. Only a whole object builds and
+/// destroys its virtual bases.
+enum class Part : uint8_t { Whole, Base };
+
 class UnitBuilder {
   ir::Unit Built;
 
@@ -27,14 +31,17 @@ public:
 
   ir::Unit build();
 
-  ir::Operand function(const clang::FunctionDecl &Declaration);
+  ir::Operand function(const clang::FunctionDecl &Declaration,
+                       Part Of = Part::Whole);
   /// A function known only by the name that the API table has for it.
   ir::Operand intrinsic(llvm::StringRef Name);
   /// A library function that has no declaration, with one pointer parameter.
   ir::Operand thunk(llvm::function_ref<void(FunctionLowering &)> Body);
   ir::Operand global(const clang::VarDecl &Declaration);
-  /// A constant global that holds each virtual method at its virtualSlot().
-  ir::Operand virtualTable(const clang::CXXRecordDecl &Class);
+  /// A constant global that holds each virtual method at its virtualSlot(), and
+  /// for a whole object the offset of each virtual base.
+  ir::Operand virtualTable(const clang::CXXRecordDecl &Class, Part Of);
+  int64_t virtualSlot(const clang::CXXRecordDecl &Base) const;
   int64_t virtualSlot(const clang::CXXMethodDecl &Method) const;
   /// ir::None for a field that holds no pointer or is the library's.
   uint32_t field(const clang::FieldDecl &Declaration);
@@ -50,8 +57,10 @@ private:
   void collectFunction(const clang::FunctionDecl &Declaration);
   bool isWithinInstanceLimit(const clang::FunctionDecl &Definition,
                              unsigned Limit);
-  void define(uint32_t Index, const clang::FunctionDecl &Declaration);
-  std::string key(const clang::NamedDecl &Declaration);
+  void listOmittedInstances();
+  void define(uint32_t Index, const clang::FunctionDecl &Declaration, Part Of);
+  std::string key(const clang::NamedDecl &Declaration, Part Of = Part::Whole);
+  void defineLifetime(const clang::VarDecl &Definition);
   bool flatten(const clang::APValue &Value, clang::QualType Type,
                int64_t Offset, std::vector<ir::InitialValue> &Cells);
   void describeStart(const clang::VarDecl &Definition, ir::Global &Described);
@@ -60,10 +69,13 @@ private:
   std::unique_ptr<clang::MangleContext> Mangler;
   std::vector<ir::Site> Errors;
   llvm::DenseMap<const clang::Decl *, uint32_t> Indices;
+  /// The same for the functions and tables of Part::Base.
+  llvm::DenseMap<const clang::Decl *, uint32_t> BaseIndices;
+  std::vector<const clang::FunctionDecl *> Omitted;
   llvm::DenseMap<const clang::Decl *, unsigned> InstanceCounts;
   llvm::StringMap<uint32_t> Intrinsics;
   llvm::StringMap<uint32_t> ExceptionIndices;
-  std::deque<std::pair<uint32_t, const clang::FunctionDecl *>> Queue;
+  std::deque<std::tuple<uint32_t, const clang::FunctionDecl *, Part>> Queue;
 };
 
 } // namespace memlint::frontend

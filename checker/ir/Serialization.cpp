@@ -36,7 +36,7 @@ static void fields(Archive &Io, Is<Instruction> auto &X) {
 template <typename Archive>
 static void fields(Archive &Io, Is<Argument> auto &X) {
   Io(X.Value, X.Where, X.Core, X.Pointee, X.PointeeSize, X.CastSize, X.Inner,
-     X.InnerSize, X.Extent);
+     X.InnerSize, X.Extent, X.Callback);
   MEMLINT_FLAG(IsPointer);
   MEMLINT_FLAG(IsAddressOf);
   MEMLINT_FLAG(IsIndirect);
@@ -62,8 +62,7 @@ static void fields(Archive &Io, Is<Spelling> auto &X) {
 }
 
 template <typename Archive> static void fields(Archive &Io, Is<Call> auto &X) {
-  Io(X.Callee, X.Arguments, X.Launch, X.Spellings, X.CalleeName, X.Unwind,
-     X.Hidden);
+  Io(X.Callee, X.Arguments, X.Launch, X.Spellings, X.CalleeName, X.Unwind);
   MEMLINT_FLAG(ReturnsObject);
   MEMLINT_FLAG(ReturnsStatus);
   MEMLINT_FLAG(ReturnsDriverStatus);
@@ -131,6 +130,7 @@ static void fields(Archive &Io, Is<Function> auto &X) {
   MEMLINT_FLAG(IsDestructor);
   MEMLINT_FLAG(HasErrors);
   MEMLINT_FLAG(MayThrow);
+  MEMLINT_FLAG(IsOmitted);
 }
 
 template <typename Archive>
@@ -141,7 +141,7 @@ static void fields(Archive &Io, Is<InitialValue> auto &X) {
 template <typename Archive>
 static void fields(Archive &Io, Is<Global> auto &X) {
   Io(X.Key, X.Name, X.Where, X.DeclaredIn, X.Qualifier, X.Size, X.Type, X.Lives,
-     X.Initial);
+     X.Initial, X.Constructor, X.Destructor);
   MEMLINT_FLAG(IsInternal);
   MEMLINT_FLAG(IsInline);
   MEMLINT_FLAG(IsDefined);

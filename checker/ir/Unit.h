@@ -26,6 +26,8 @@ struct Argument {
   uint32_t InnerSize = 0;
   /// The size of the variable or field whose address this is, or 0.
   uint32_t Extent = 0;
+  /// For a lambda, its body.
+  Operand Callback;
   bool IsPointer : 1 = false;
   /// Spelled `&x`.
   bool IsAddressOf : 1 = false;
@@ -54,8 +56,6 @@ struct Call {
   Site CalleeName;
   /// Where an exception from the callee goes.
   uint32_t Unwind = None;
-  /// How many leading Arguments the source does not spell in the parentheses.
-  uint8_t Hidden = 0;
   bool ReturnsObject : 1 = false;
   /// Returns a `cudaError_t` or `CUresult`.
   bool ReturnsStatus : 1 = false;
@@ -125,6 +125,8 @@ struct Function {
   bool HasErrors : 1 = false;
   /// Its callers are ready for an exception, as far as its declaration says.
   bool MayThrow : 1 = false;
+  /// Its template has too many instances, and this one was not lowered.
+  bool IsOmitted : 1 = false;
 
   /// Parameter I arrives in local I.
   std::vector<Parameter> Parameters;
@@ -167,6 +169,9 @@ struct Global {
   /// It starts as Initial, and zero elsewhere.
   bool HasKnownStart : 1 = false;
   std::vector<InitialValue> Initial;
+  /// The functions that build it before `main`, and destroy it afterwards.
+  uint32_t Constructor = None;
+  uint32_t Destructor = None;
 };
 
 struct Field {

@@ -12,7 +12,6 @@ void Tally::add(Tally &&Other) {
       Known->second = std::move(Each);
   for (const auto &[Where, Is] : Other.Allocations)
     Allocations[Where] = std::max(Allocations[Where], Is);
-  OutOfBudget.merge(Other.OutOfBudget);
 }
 
 Statistics Tally::summarize() const {
@@ -33,10 +32,6 @@ Statistics Tally::summarize() const {
           {Where,
            "this allocation escaped, or was still held when the walk ended"});
   }
-  for (const Location &Where : OutOfBudget)
-    Summary.Unjudged.push_back(
-        {Where, "the walk of this function ran out of budget"});
-  Summary.ExhaustedBudgets = OutOfBudget.size();
   std::ranges::stable_sort(Summary.Unjudged, {}, &UnjudgedSite::Where);
   return Summary;
 }
@@ -86,11 +81,6 @@ void Coverage::leaked(const LeakEvent &Leak) {
 
 void Coverage::metFate(const FateEvent &Met) {
   note(Met.Owner, Tally::Fate::Escaped);
-}
-
-void Coverage::ranOutOfBudget(const LinkedFunction &Function) {
-  if (Place Where = Function.place(Function.Source->Where))
-    Counted.OutOfBudget.insert(locate(Where));
 }
 
 Tally Coverage::take(llvm::ArrayRef<Finding> Findings) {

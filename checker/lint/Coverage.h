@@ -7,7 +7,6 @@
 #include "lint/Runner.h"
 
 #include <map>
-#include <set>
 
 namespace memlint::lint {
 
@@ -22,7 +21,6 @@ struct Tally {
 
   std::map<Location, Copy> Copies;
   std::map<Location, Fate> Allocations;
-  std::set<Location> OutOfBudget;
 
   void add(Tally &&Other);
   Statistics summarize() const;
@@ -41,7 +39,7 @@ private:
   void released(const analysis::ReleaseEvent &Release) override;
   void leaked(const analysis::LeakEvent &Leak) override;
   void metFate(const analysis::FateEvent &Met) override;
-  void ranOutOfBudget(const analysis::LinkedFunction &Function) override;
+
   void note(analysis::Point Owner, Tally::Fate Is);
 
   const analysis::Program &Linked;

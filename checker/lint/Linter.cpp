@@ -127,6 +127,13 @@ llvm::Error Linter::analyse(Pass &Current) {
 
   Current.Findings = std::move(Result.Findings);
   Current.Judged = std::move(Result.Judged);
+  // A cut in a file that is mere context may hide a bug in one that was named.
+  Current.Cuts = std::move(Result.Cuts);
+  if (Given.RequiresComplete && !Current.Cuts.empty())
+    Current.Problems.push_back(
+        {.Message =
+             "the analysis is not complete, as --require-complete demands",
+         .Remedy = "--list-unjudged says where it was cut short"});
   llvm::erase_if(Current.Findings, [&](const Finding &Found) {
     if (Current.Asked.shows(Found))
       return false;

@@ -19,6 +19,8 @@ struct Request {
   std::string Baseline;
   std::string ChangedSince;
   bool AllowsPartial = false;
+  /// A cut is a problem that fails the run.
+  bool RequiresComplete = false;
   bool CollectsStatistics = false;
   /// A driver may wrap it, to show progress.
   std::function<llvm::Expected<compile::Compilation>(compile::Request)>
@@ -43,6 +45,7 @@ struct Pass {
   std::vector<Finding> Findings;
   HiddenCounts Hidden;
   report::Baseline::Entries Stale;
+  std::vector<Cut> Cuts;
   Statistics Judged;
   report::FileCounts Files;
   std::vector<report::Problem> Problems;

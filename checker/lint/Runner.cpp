@@ -4,6 +4,7 @@
 #include "checks/Check.h"
 #include "checks/Registry.h"
 #include "lint/Coverage.h"
+#include "lint/CutLog.h"
 #include "lint/ProjectFunctions.h"
 #include "lint/StoredFindings.h"
 #include "program/Grouping.h"
@@ -21,16 +22,15 @@ using namespace analysis;
 using namespace checks;
 using namespace program;
 
-struct ProgramResult {
-  std::vector<Finding> Findings;
+struct ProgramResult : StoredFindings {
   Tally Counted;
 };
 
 /// The units of one program.
 struct Selection {
   std::vector<unsigned> Members;
-  /// Those that an earlier program has too.
-  llvm::DenseSet<const ir::Unit *> Borrowed;
+  /// The functions that an earlier program has too.
+  llvm::DenseSet<const ir::Function *> Borrowed;
   /// Its files that are part of another program too.
   llvm::StringSet<> SharedFiles;
 };
@@ -45,8 +45,9 @@ std::string resultKey(llvm::ArrayRef<Input> Inputs, const Selection &Selected,
   llvm::StringSet<> Files;
   for (unsigned Index : Selected.Members) {
     const Input &Each = Inputs[Index];
-    Out << Each.ContentHash << Selected.Borrowed.contains(Each.Unit)
-        << llvm::join(Each.Configured->Checks, ",") << '\0';
+    for (const ir::Function &Function : Each.Unit->Functions)
+      Out << Selected.Borrowed.contains(&Function);
+    Out << Each.ContentHash << llvm::join(Each.Configured->Checks, ",") << '\0';
     for (const auto &[Name, Value] : Each.Configured->Options)
       Out << Name << '\0' << Value << '\0';
     for (const std::string &Path : Each.Unit->Files)
@@ -84,6 +85,8 @@ ProgramResult checkProgram(llvm::ArrayRef<Input> Inputs,
               .emplace_back(
                   Each.Create({Each.Name, Linked, Configured, Sources, Rules}))
               .get());
+  CutLog Dropped;
+  Observers.push_back(&Dropped);
   Coverage Counter(Linked, Sources);
   if (Options.CollectsStatistics)
     Observers.push_back(&Counter);
@@ -91,6 +94,7 @@ ProgramResult checkProgram(llvm::ArrayRef<Input> Inputs,
   Walks.run(Selected.Borrowed);
 
   ProgramResult Result;
+  Result.Cuts = std::move(Dropped.Cuts);
   for (const std::unique_ptr<Check> &Each : Checks)
     llvm::append_range(Result.Findings, Each->takeFindings());
   if (Options.CollectsStatistics)
@@ -105,16 +109,56 @@ ProgramResult recallOrCheck(llvm::ArrayRef<Input> Inputs,
     return checkProgram(Inputs, Selected, Options, Sources);
   std::string Key = resultKey(Inputs, Selected, Options, Sources);
   if (std::optional<std::string> Stored = Options.Recall(Key))
-    if (std::optional<std::vector<Finding>> Findings = restoreFindings(*Stored))
-      return {std::move(*Findings)};
+    if (std::optional<StoredFindings> Known = StoredFindings::restore(*Stored))
+      return {std::move(*Known)};
   ProgramResult Result = checkProgram(Inputs, Selected, Options, Sources);
-  Options.Remember(Key, storeFindings(Result.Findings));
+  Options.Remember(Key, Result.store());
   return Result;
 }
 
 /// Whether a fix is right for code however its callers use it.
 bool isLocalFix(const Finding &Found) {
   return llvm::StringRef(Found.Check).starts_with("cuda-unchecked-");
+}
+
+/// Lets each program borrow the units, and the instances of templates, that an
+/// earlier one walks.
+void lendFunctions(llvm::ArrayRef<Input> Inputs,
+                   llvm::MutableArrayRef<Selection> Selections) {
+  std::vector<bool> IsTaken(Inputs.size());
+  // Other flags may give the same name other code.
+  llvm::DenseMap<std::tuple<llvm::StringRef, llvm::StringRef, size_t>,
+                 const Selection *>
+      Owners;
+  for (Selection &Selected : Selections)
+    for (unsigned Index : Selected.Members) {
+      const ir::Unit &Unit = *Inputs[Index].Unit;
+      for (const ir::Function &Each : Unit.Functions) {
+        bool IsShared = Each.IsInstantiation && !Each.IsInternal &&
+                        Each.isDefined() && Each.Where.isValid() &&
+                        !Inputs[Index].IsContext;
+        if (IsTaken[Index] ||
+            (IsShared &&
+             Owners.try_emplace({Each.Key, Unit.Files[Each.Where.File],
+                                 Each.Code.size()},
+                                &Selected)
+                     .first->second != &Selected))
+          Selected.Borrowed.insert(&Each);
+      }
+      if (IsTaken[Index] && !Unit.DeviceSide.empty())
+        Selected.Borrowed.insert_range(
+            llvm::make_pointer_range(Unit.DeviceSide.front().Functions));
+      IsTaken[Index] = true;
+    }
+}
+
+std::vector<Cut> mergeCuts(llvm::ArrayRef<ProgramResult> Results) {
+  std::map<std::pair<Location, std::string>, Cut> ByPlace;
+  for (const ProgramResult &Each : Results)
+    for (const Cut &Dropped : Each.Cuts)
+      ByPlace.try_emplace({Dropped.Where, Dropped.Limit}, Dropped);
+  auto Cuts = llvm::make_second_range(ByPlace);
+  return {Cuts.begin(), Cuts.end()};
 }
 
 } // namespace
@@ -140,7 +184,6 @@ Outcome runChecks(llvm::ArrayRef<Input> Inputs, const RunOptions &Options,
   }
 
   std::vector<Selection> Selections;
-  std::vector<bool> IsTaken(Inputs.size());
   for (const std::vector<unsigned> &Members : Programs) {
     Selection &Selected = Selections.emplace_back(Selection{Members});
     for (unsigned Each : Members) {
@@ -148,12 +191,9 @@ Outcome runChecks(llvm::ArrayRef<Input> Inputs, const RunOptions &Options,
       for (const std::string &Path : Unit->Files)
         if (ProgramsByFile[Path] > 1)
           Selected.SharedFiles.insert(Path);
-      if (IsTaken[Each])
-        Selected.Borrowed.insert_range(std::array{
-            Unit, Unit->DeviceSide.empty() ? Unit : Unit->DeviceSide.data()});
-      IsTaken[Each] = true;
     }
   }
+  lendFunctions(Inputs, Selections);
 
   std::vector<ProgramResult> Results(Programs.size());
   auto Run = [&](size_t Index) {
@@ -192,7 +232,7 @@ Outcome runChecks(llvm::ArrayRef<Input> Inputs, const RunOptions &Options,
           Entry.Found.Covers.push_back(Covered);
     }
   }
-  Outcome Result{.Judged = Counted.summarize()};
+  Outcome Result{.Cuts = mergeCuts(Results), .Judged = Counted.summarize()};
   Result.Judged.Programs = Programs.size();
   for (auto &[Key, Each] : Merged) {
     if (Each.Programs < ProgramsByFile.lookup(Each.Found.Where.File) &&

@@ -5,7 +5,7 @@
 
 #include "checks/Settings.h"
 #include "ir/Unit.h"
-#include "report/Finding.h"
+#include "report/Cut.h"
 #include "source/SourceFile.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -58,13 +58,15 @@ struct Statistics {
   unsigned AllocationsLeaked = 0;
   /// Escaped, or still held when the walk ended.
   unsigned AllocationsEscaped = 0;
-  unsigned ExhaustedBudgets = 0;
+
   std::vector<UnjudgedSite> Unjudged;
 };
 
 struct Outcome {
   /// Sorted by place and check, each once, before any suppression.
   std::vector<Finding> Findings;
+  /// Sorted by place and limit, each once.
+  std::vector<Cut> Cuts;
   Statistics Judged;
 };
 

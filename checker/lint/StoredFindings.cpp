@@ -36,18 +36,23 @@ static void fields(Archive &Io, ir::Is<Finding> auto &X) {
      X.Calls);
 }
 
-std::string lint::storeFindings(const std::vector<Finding> &Findings) {
+template <typename Archive>
+static void fields(Archive &Io, ir::Is<Cut> auto &X) {
+  Io(X.Where, X.Limit, X.Function, X.Message, X.Notes);
+}
+
+std::string lint::StoredFindings::store() const {
   ir::Writer Out;
-  Out(Findings);
+  Out(Findings, Cuts);
   return std::move(Out.Bytes);
 }
 
-std::optional<std::vector<Finding>>
-lint::restoreFindings(llvm::StringRef Bytes) {
+std::optional<lint::StoredFindings>
+lint::StoredFindings::restore(llvm::StringRef Bytes) {
   ir::Reader In(Bytes);
-  std::vector<Finding> Findings;
-  In(Findings);
-  return In.readExactly() ? std::optional(std::move(Findings)) : std::nullopt;
+  StoredFindings Stored;
+  In(Stored.Findings, Stored.Cuts);
+  return In.readExactly() ? std::optional(std::move(Stored)) : std::nullopt;
 }
 
 } // namespace memlint

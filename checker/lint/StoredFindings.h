@@ -3,7 +3,7 @@
 #ifndef MEMLINT_LINT_STOREDFINDINGS_H
 #define MEMLINT_LINT_STOREDFINDINGS_H
 
-#include "report/Finding.h"
+#include "report/Cut.h"
 
 #include "llvm/ADT/StringRef.h"
 
@@ -11,10 +11,15 @@
 
 namespace memlint::lint {
 
-std::string storeFindings(const std::vector<Finding> &Findings);
+struct StoredFindings {
+  std::vector<Finding> Findings;
+  /// What the findings may lack.
+  std::vector<Cut> Cuts;
 
-/// Empty when the bytes are not what storeFindings gave.
-std::optional<std::vector<Finding>> restoreFindings(llvm::StringRef Bytes);
+  std::string store() const;
+  /// Empty when the bytes are not what store gave.
+  static std::optional<StoredFindings> restore(llvm::StringRef Bytes);
+};
 
 } // namespace memlint::lint
 

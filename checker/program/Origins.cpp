@@ -268,7 +268,8 @@ private:
     }
     if (Api && (Api->Does == Effect::Release || Api->Does == Effect::HostSet))
       return Anything;
-    bool Keeps = Callee.effect() == Effect::Escape;
+    bool Keeps = Callee.effect() == Effect::Escape ||
+                 Callee.effect() == Effect::CallBack;
     for (const ir::Argument &Each : Made.Arguments) {
       if (Keeps || Each.IsCallable)
         copy(nodeOf(Each.Value), Anything);

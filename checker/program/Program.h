@@ -48,9 +48,18 @@ struct Reach {
   bool Unseen = false;
   /// A variable in device, constant or managed memory.
   bool Symbols = false;
+  /// A managed variable, or a pointer that is not in one of its own variables.
+  bool SharedData = false;
   bool AnyGlobal = false;
-  /// Sorted. Meaningless under AnyGlobal.
+  /// The globals that it may write, and those that it only reads. Sorted, and
+  /// meaningless under AnyGlobal.
   std::vector<GlobalId> WrittenGlobals;
+  std::vector<GlobalId> ReadGlobals;
+
+  bool mayUse(GlobalId Id) const {
+    return AnyGlobal || std::ranges::binary_search(WrittenGlobals, Id) ||
+           std::ranges::binary_search(ReadGlobals, Id);
+  }
 };
 
 struct LinkedFunction {
@@ -68,6 +77,8 @@ struct LinkedFunction {
   uint32_t Weight = 0;
   bool HasCallers = false;
   bool IsAddressTaken = false;
+  /// It takes numbers and gives one, and can touch no pointer.
+  bool OnlyComputes = false;
 
   bool isDefined() const { return !Api && Source->isDefined(); }
   /// Part of the project, with a body that no unit has.
@@ -138,11 +149,18 @@ public:
 private:
   void link(const ProjectFunctions &Described);
   void linkDeviceSide(const LinkedUnit &Host);
+  // In Startup.cpp.
+  void linkStartup();
+
+  // In Reach.cpp.
   void findDirectReach(LinkedFunction &Function);
   void noteLibraryCall(LinkedFunction &Caller, const LinkedFunction &Callee,
                        const ir::Call &Made);
   void spreadReach();
   uint32_t weigh(LinkedFunction &Function, unsigned Depth);
+
+  /// The functions that construct and destroy all globals.
+  ir::Unit Startup;
 };
 
 } // namespace memlint::program

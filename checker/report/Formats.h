@@ -3,7 +3,7 @@
 #ifndef MEMLINT_REPORT_FORMATS_H
 #define MEMLINT_REPORT_FORMATS_H
 
-#include "report/Finding.h"
+#include "report/Cut.h"
 #include "source/SourceFile.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -53,6 +53,7 @@ struct Report {
   /// Fingerprints name files relative to this folder, so that they do not
   /// depend on where a run starts.
   llvm::StringRef ProjectRoot = Root;
+  llvm::ArrayRef<Cut> Cuts;
 };
 
 /// As clang-tidy prints them. One without a check's name is a remark.

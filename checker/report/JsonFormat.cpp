@@ -110,6 +110,15 @@ void JsonPrinter::print() {
       for (const Problem &Trouble : Run.Problems)
         Json.object([&] { printTrouble(Trouble); });
     });
+    Json.attributeArray("cuts", [&] {
+      for (const Cut &Dropped : Run.Cuts)
+        Json.object([&] {
+          Json.attribute("limit", Dropped.Limit);
+          Json.attribute("message", validUtf8(Dropped.Message));
+          printLocation(Dropped.Where);
+          Json.attribute("function", validUtf8(Dropped.Function));
+        });
+    });
   });
 }
 

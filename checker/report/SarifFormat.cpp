@@ -74,7 +74,7 @@ private:
   Object codeFlow(const Finding &Found);
   Object fix(const Finding &Found, const Fix &Change);
   Object result(const Finding &Found, std::string Fingerprint);
-  Object invocation() const;
+  Object invocation();
 
   const Report &Run;
   SourceFiles &Sources;
@@ -162,7 +162,7 @@ Object SarifBuilder::result(const Finding &Found, std::string Fingerprint) {
   return Result;
 }
 
-Object SarifBuilder::invocation() const {
+Object SarifBuilder::invocation() {
   Array Notifications;
   for (const Problem &Trouble : Run.Problems) {
     Object Notification{
@@ -179,6 +179,12 @@ Object SarifBuilder::invocation() const {
     }
     Notifications.push_back(std::move(Notification));
   }
+  for (const Cut &Dropped : Run.Cuts)
+    Notifications.push_back(
+        Object{{"level", "warning"},
+               {"message", message(Dropped.Message)},
+               {"locations", Array{location(Dropped.Where)}},
+               {"properties", Object{{"limit", Dropped.Limit}}}});
   bool Succeeded = llvm::all_of(
       Run.Problems, [](const Problem &Trouble) { return Trouble.IsAccepted; });
   return Object{{"executionSuccessful", Succeeded},

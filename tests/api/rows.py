@@ -43,6 +43,7 @@ ROLES = {
     "flags": SIZE + r"[fF]lags",
     "stream": r"(cudaStream_t|CUstream) \w+",
     "event": r"(cudaEvent_t|CUevent) \w+",
+    "pool": r"(cudaMemPool_t|CUmemoryPool) \w+",
     "blas": r"cublasHandle_t handle",
     "host-in": READ_ONLY,
     "host-out": WRITABLE,
@@ -69,6 +70,8 @@ def without_comments(text: str) -> str:
 
 def read_rows(table: Path) -> Iterator[Row]:
     text = re.sub(r'"\s+"|\.(Names|Does|Roles) = ', "", without_comments(table.read_text()))
+    # The C headers lack the C++ overloads.
+    text = re.sub(r"\{[^{}]*\.Arity[^{}]*\}", "", text)
     for names, effect, roles in re.findall(r'\{"([^"]+)",\s*(\w+)(?:,\s*"([^"]*)")?', text):
         for name in names.split():
             yield Row(name, effect, roles.split())

@@ -56,8 +56,7 @@ static Spread spreadOf(const Symbols &Table, TermsId Index) {
 
 void Summarizer::add(Machine &Walk, const Value &Address, int64_t Size,
                      bool Writes) {
-  if (Built.size() >= limits::MaxAccesses)
-    return;
+
   KernelAccess Access{
       .Writes = Writes, .Size = Size, .Where = Walk.Here.visible().place()};
   SymbolId Root = Address.Base;
@@ -72,6 +71,8 @@ void Summarizer::add(Machine &Walk, const Value &Address, int64_t Size,
                            : Walk.Table.normalize(Loaded.Left.Terms).second});
     Root = Loaded.Source;
   }
+  if (regionOf(Root) == Region::Dynamic && Walk.Table[Root].Is == Kind::Loaded)
+    Walk.cut(Limit::KernelAccesses, Walk.Root);
   if (regionOf(Root) == Region::Global)
     Access.Global = indexOf(Root);
   else if (regionOf(Root) == Region::Dynamic &&
@@ -129,10 +130,14 @@ void Summarizer::add(Machine &Walk, const Value &Address, int64_t Size,
     return std::tie(Of.Parameter, Of.Global, Of.Way, Of.Conditions, Of.Writes,
                     Of.Spreads, Of.Start, Of.Size, Of.Bound);
   };
-  if (llvm::none_of(Built, [&](const KernelAccess &Known) {
+  if (llvm::any_of(Built, [&](const KernelAccess &Known) {
         return Key(Known) == Key(Access);
       }))
+    return;
+  if (Built.size() < limits::MaxAccesses)
     Built.push_back(std::move(Access));
+  else
+    Walk.cut(Limit::KernelAccesses, Walk.Root);
 }
 
 } // namespace memlint::analysis

@@ -1,6 +1,6 @@
 #include "analysis/memory/Join.h"
 
-#include "analysis/memory/Memory.h"
+#include "analysis/walk/Machine.h"
 #include "program/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -37,6 +37,7 @@ public:
           Distance += (Own.differsFrom(Other.get<Tracker>()) + ...);
         },
         One.Trackers);
+    One.get<Streams>().addDiffering(Other.get<Streams>(), Differing);
     for (auto [Left, Right] : llvm::zip(One.Registers, Other.Registers))
       Distance += static_cast<unsigned>(matters(Left, Right));
     forEachDifference(
@@ -44,6 +45,31 @@ public:
           Distance += distance(Id, Left, Right);
         });
     return Distance;
+  }
+
+  /// After distance(): the objects on which the paths disagree.
+  llvm::ArrayRef<SymbolId> differing() const { return Differing; }
+
+  /// After distance(): whether a merge would hide something from the checks.
+  bool wouldHide() const {
+    bool Hides = Paths[0]->get<Streams>().differsFrom(Paths[1]->get<Streams>());
+    // A returned status is judged at the call, where the other paths arrive
+    // too.
+    for (size_t Side : {0, 1})
+      for (const UnreadStatus &Each : Paths[Side]->get<Statuses>().Unread)
+        Hides |=
+            Each.Id != Table.lone(Paths[Side]->Result.Number) &&
+            !llvm::is_contained(Paths[1 - Side]->get<Statuses>().Unread, Each);
+    for (const Memory &View : Views)
+      for (SymbolId Root : Differing)
+        View.forEachReachable(Root, [&](SymbolId Each) {
+          const Origin *Comes = originOf(Value::address(Each));
+          const Object *Known = View.find(Each);
+          Hides |= View.isTracked(Each)
+                       ? Known && !Known->HasEscaped
+                       : Comes && Comes->Lives == api::Space::Device;
+        });
+    return Hides;
   }
 
   void merge() {
@@ -68,7 +94,7 @@ public:
     for (SymbolId Each : Escaping)
       Views[0].escape(Each);
 
-    Kept.Known.join(Other.Known, Implied);
+    Kept.Known.join(Table, Other.Known, Implied);
     if (Selector != 0) {
       for (std::vector<Fact> &Side : Implied)
         Side.resize(std::min<size_t>(Side.size(), limits::MaxRememberedFacts));
@@ -79,25 +105,12 @@ public:
                Kept.Trackers);
     if (Kept.GlobalsSource != Other.GlobalsSource)
       Kept.GlobalsSource = Table.fresh(true, true).Base;
-    // The branch that parted them no longer matters.
-    Kept.Guesses = std::min(Kept.Guesses, Other.Guesses) -
-                   static_cast<uint32_t>(Kept.Guesses == Other.Guesses &&
-                                         Kept.Guesses != 0 && partedOnGuess());
     Kept.LastActivity = std::max(Kept.LastActivity, Other.LastActivity);
     Kept.StatementStarted =
         std::min(Kept.StatementStarted, Other.StatementStarted);
   }
 
 private:
-  bool partedOnGuess() const {
-    const std::vector<Fact> &Lost =
-        Selector != 0 ? Table.Alternatives[Selector][0] : Implied[0];
-    return llvm::any_of(Lost, [&](const Fact &Each) {
-      return Table.any({0, Each.Terms}, &Symbol::IsGuess) ||
-             Table.isNonLinear({0, Each.Terms});
-    });
-  }
-
   template <typename Visitor> void forEachDifference(Visitor Visit) const {
     auto Left = Paths[0]->Objects.begin();
     auto Right = Paths[1]->Objects.begin();
@@ -130,7 +143,15 @@ private:
     return Views[Side].isTracked(Held.Base) && Target && !Target->HasEscaped;
   }
 
-  bool matters(const Value &Left, const Value &Right) const {
+  bool matters(const Value &Left, const Value &Right) {
+    bool Matters = wouldLose(Left, Right);
+    for (SymbolId Each : {Left.Base, Right.Base})
+      if (Matters && Each != 0)
+        Differing.push_back(Each);
+    return Matters;
+  }
+
+  bool wouldLose(const Value &Left, const Value &Right) const {
     if (Left.Base == Right.Base)
       return Left.IsDeviceAlias != Right.IsDeviceAlias;
     auto IsOnDevice = [&](const Value &Held) {
@@ -149,10 +170,14 @@ private:
           static_cast<unsigned>(IsHeld(Left) != IsHeld(Right) ||
                                 (IsHeld(Left) && Left->Is != Right->Is));
     }
-    if (Views[0].isAllocation(Id) && (!Left || !Right))
+    bool IsOneSided = Views[0].isAllocation(Id) && (!Left || !Right);
+    Distance += static_cast<unsigned>(!IsOneSided &&
+                                      (Left && Left->IsRegistered) !=
+                                          (Right && Right->IsRegistered));
+    if (Distance != 0)
+      Differing.push_back(Id);
+    if (IsOneSided)
       return Distance;
-    Distance += static_cast<unsigned>((Left && Left->IsRegistered) !=
-                                      (Right && Right->IsRegistered));
     std::array Sides{Left, Right};
     for (size_t Side : {0, 1}) {
       if (!Sides[Side])
@@ -182,8 +207,9 @@ private:
 
   /// A symbol for either number. A test of the selector narrows it again.
   SymbolId standIn(std::array<Range, 2> Bounds) {
-    SymbolId Id =
-        Table.add({.IsGuess = true, .Bounds = Bounds[0].hull(Bounds[1])});
+    SymbolId Id = Table.add({.Is = Symbol::Kind::Merged,
+                             .IsGuess = true,
+                             .Bounds = Bounds[0].hull(Bounds[1])});
     for (size_t Side : {0, 1})
       if (Bounds[Side] != Table[Id].Bounds)
         Implied[Side].push_back({Table.number(Id).Terms, Bounds[Side]});
@@ -304,7 +330,6 @@ private:
     Merged->join(*Right);
     Merged->IsRegistered |= Right->IsRegistered;
     Merged->IsSpaceQueried |= Right->IsSpaceQueried;
-    Merged->Guesses = std::min(Left->Guesses, Right->Guesses);
     if (Left->Bytes != Right->Bytes)
       Merged->Bytes.reset();
     return Merged;
@@ -316,6 +341,7 @@ private:
   SymbolId Selector = 0;
   std::array<std::vector<Fact>, 2> Implied;
   llvm::SmallVector<SymbolId> Escaping;
+  llvm::SmallVector<SymbolId> Differing;
   llvm::SmallDenseMap<
       std::tuple<SymbolId, TermsId, int64_t, SymbolId, TermsId, int64_t>, Value>
       MergedValues;
@@ -323,14 +349,17 @@ private:
 
 } // namespace
 
-bool addPath(std::vector<State> &Waiting, State &&Arrived, size_t MaxPaths,
-             Symbols &Table, const Program &Linked) {
-  State *Nearest = nullptr;
+bool addPath(Machine &Walk, std::vector<State> &Waiting, State &&Arrived,
+             size_t MaxPaths) {
+  std::optional<PathPair> Nearest;
   unsigned Least = Incompatible;
   for (State &Each : Waiting) {
-    unsigned Distance = PathPair(Each, Arrived, Table, Linked).distance();
+    PathPair Pair(Each, Arrived, Walk.Table, Walk.Linked);
+    unsigned Distance = Pair.distance();
+    if (Distance != 0 && Distance != Incompatible)
+      Guesses::meet(Walk, Each, Arrived, Pair.differing());
     if (Distance < Least) {
-      Nearest = &Each;
+      Nearest.emplace(std::move(Pair));
       Least = Distance;
     }
     if (Distance == 0)
@@ -344,9 +373,14 @@ bool addPath(std::vector<State> &Waiting, State &&Arrived, size_t MaxPaths,
     Waiting.push_back(std::move(Arrived));
     return true;
   }
+  // A failing path that finds no room is dropped. What it loses as the process
+  // ends, or as its failure is thrown, is no finding anyway.
+  bool IsGivingUp =
+      Arrived.IsAborting || (Arrived.isFailing() && Arrived.IsUnwinding);
+  bool IsWhole = Least == 0 || IsGivingUp || (Nearest && !Nearest->wouldHide());
   if (Nearest && (Least == 0 || !Arrived.isFailing()))
-    PathPair(*Nearest, Arrived, Table, Linked).merge();
-  return Least == 0 || Arrived.isFailing();
+    Nearest->merge();
+  return IsWhole;
 }
 
 } // namespace memlint::analysis

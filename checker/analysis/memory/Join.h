@@ -15,9 +15,9 @@
 namespace memlint::analysis {
 
 /// Adds the path to those waiting at one place. Beyond MaxPaths, paths are
-/// merged whatever that loses; it returns false then.
-bool addPath(std::vector<State> &Waiting, State &&Arrived, size_t MaxPaths,
-             Symbols &Table, const Program &Linked);
+/// merged whatever that loses; it returns false when that could hide a finding.
+bool addPath(Machine &Walk, std::vector<State> &Waiting, State &&Arrived,
+             size_t MaxPaths);
 
 } // namespace memlint::analysis
 

@@ -64,7 +64,7 @@ Object &Memory::edit(SymbolId Id) {
     if (regionOf(Id) != Region::Local)
       Entry->Shared->Holds = untouched(Id);
     else
-      Entry->Shared->Guesses = Path.Guesses;
+      Entry->Shared->KnownSince = Path.get<Guesses>().lastFork();
   } else if (Entry->Shared->UseCount() > 1) {
     Entry->Shared = llvm::makeIntrusiveRefCnt<Object>(*Entry->Shared);
   }
@@ -161,10 +161,16 @@ Value Memory::loadIndexed(SymbolId Id, Linear Offset, bool IsPointer,
          std::abs(Each.Offset.Constant - Offset.Constant) < Extent))
       Alike.push_back(Each.Held);
   }
+  bool HasNeighbour = Extent != 0;
   for (const Cell &Each : Holds.Cells)
-    if (Each.isPointer() && mayBeAt(Offset, Each.Offset, Extent))
+    if (Each.isPointer() && mayBeAt(Offset, Each.Offset, Extent)) {
       Possible.push_back(Each.Held);
-  llvm::append_range(Alike, Possible);
+      HasNeighbour |=
+          std::abs(Each.Offset - Offset.Constant) <= std::abs(Stride);
+    }
+  // Far from the array's start, a pointer may belong to another member.
+  if (HasNeighbour)
+    llvm::append_range(Alike, Possible);
 
   const Cell &Behind = Holds.Background;
   bool IsUntouched = Behind.Is == Cell::Kind::Unknown && Holds.Cells.empty();

@@ -31,8 +31,6 @@ struct Object : llvm::RefCountedBase<Object>, ObjectTrackers {
   std::optional<Value> Bytes;
   /// The status of the call that allocated it.
   SymbolId Status = 0;
-  /// State::Guesses when it was allocated.
-  uint32_t Guesses = 0;
   Tick Born = 0;
   /// The allocation, or the call to the wrapper that handed the memory out.
   Point Owner;

@@ -50,8 +50,6 @@ struct State {
   /// Stands for the values of the globals that have no entry; 0 while they are
   /// as the program started.
   SymbolId GlobalsSource = 0;
-  /// How many branches on guesses the path depends on.
-  uint32_t Guesses = 0;
   Tick StatementStarted = 0;
   /// When the path last called the API or stored a pointer.
   Tick LastActivity = 0;

@@ -51,14 +51,17 @@ static Value createObject(Machine &Walk, const Invocation &Call,
                                   .Left = {Walk.position()},
                                   .Right = {Turn},
                                   .Made = Walk.Here});
+  std::optional<Value> Pool = Call.value(Role::Pool);
+  Space Lives =
+      Pool && Walk.describe(*Pool).isDevice() ? Space::Device : Api.Lives;
   if (!Walk.Table[Id].Comes)
     Walk.Table[Id].Comes = &Walk.Shared.Sources.emplace_back(
-        Origin{Origin::Kind::Allocated, Api.Lives, Api.Allocator, Walk.Here,
+        Origin{Origin::Kind::Allocated, Lives, Api.Allocator, Walk.Here,
                Walk.Here.visible().place(), Call.Callee->Source->Name});
   Object &Fresh = Walk.memory().edit(Id);
   Fresh.Bytes = Bytes;
   Fresh.Born = Walk.now();
-  Fresh.Guesses = Walk.Path->Guesses;
+  Fresh.KnownSince = Walk.now();
   Fresh.Owner = Walk.Here;
   Fresh.Status = Walk.Table.lone(Status.Number);
   if (Api.Allocator == Family::Malloc && !Walk.isOnDevice() && !Out)
@@ -142,8 +145,7 @@ void release(Machine &Walk, Invocation &Call) {
   if (Gone.Is != Life::Released) {
     Gone.Is = Life::Released;
     Gone.ReleasedAt = Walk.Here;
-    if (!IsKnown)
-      Gone.Guesses = Walk.Path->Guesses;
+    Gone.KnownSince = Walk.now();
   }
   Gone.LastUse = Walk.now();
   if (Gone.Holds.holdsPointers()) {
@@ -164,17 +166,21 @@ void reallocate(Machine &Walk, Invocation &Call) {
   Call.Result = Moved;
 }
 
-void reset(Machine &Walk, Invocation &) {
+void reset(Machine &Walk, Invocation &Call) {
   llvm::SmallVector<SymbolId> Released;
   for (const ObjectEntry &Each : Walk.Path->Objects)
     if (Walk.memory().isTracked(Each.Id) && Each.Shared->Is == Life::Live &&
         Walk.Table[Each.Id].Comes->Allocator != Family::StreamOrdered)
       Released.push_back(Each.Id);
-  // It resets one device or context, and which holds what is not tracked.
-  bool IsCertain = !Walk.Linked.SelectsDevices && Walk.Path->Loops.empty();
+
   for (SymbolId Each : Released) {
     Object &Gone = Walk.memory().edit(Each);
-    Gone.Is = IsCertain ? Life::Released : Life::Unknown;
+    // It resets one device or context. A loop may have gone through several.
+    bool IsOnIt = !Walk.Linked.SelectsDevices ||
+                  (Call.Arguments.empty() &&
+                   Gone.Born > Walk.tracker<Devices>().SelectedAt);
+    Gone.Is =
+        IsOnIt && Walk.Path->Loops.empty() ? Life::Released : Life::Unknown;
     Gone.ReleasedAt = Walk.Here;
     Walk.tell(&Observer::metFate, {Walk.event(), Gone.Owner, {}, Fate::Kept});
   }

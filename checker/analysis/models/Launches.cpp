@@ -11,7 +11,6 @@
 
 namespace memlint::analysis {
 
-using api::Family;
 using api::Space;
 using Spread = KernelAccess::Spread;
 
@@ -81,6 +80,18 @@ static void applyAccess(Machine &Walk, const Invocation &Call,
   }
 }
 
+void forgetDeviceVariables(Machine &Walk) {
+  for (auto [Index, Each] : llvm::enumerate(Walk.Linked.Globals))
+    if (Each.Source->Lives == ir::Storage::Managed ||
+        Each.Source->Lives == ir::Storage::Device)
+      Walk.memory().forEachReachable(
+          makeId(Region::Global, Index), [&](SymbolId Id) {
+            Walk.memory().forget(Value::address(Id), std::nullopt,
+                                 Memory::Forgetting::Numbers);
+            Walk.memory().edit(Id).IsWritten = true;
+          });
+}
+
 void launch(Machine &Walk, const Invocation &Call) {
   noteCudaCall(Walk, false);
   Walk.tracker<Statuses>().flushDiscarded(Walk);
@@ -89,6 +100,8 @@ void launch(Machine &Walk, const Invocation &Call) {
                    &Stream};
   const KernelSummary *Known =
       Call.Callee ? Walk.Shared.summaryOf(*Call.Callee) : nullptr;
+  if (!Known && Call.Callee && Call.Callee->Source->IsOmitted)
+    Walk.cut(Limit::Instances, *Call.Callee);
   // Reads come first: they tell whether the data that was there mattered.
   for (bool Writes : {false, true})
     for (const KernelAccess &Each :
@@ -118,6 +131,11 @@ void launch(Machine &Walk, const Invocation &Call) {
       Object &Reached = Walk.memory().edit(Each);
       Reached.IsWritten = Reached.IsRead = true;
       Reached.LastUse = Walk.now();
+      // What a by-value argument owns on the host, the kernel cannot change.
+      if (Described.IsIndirect && Walk.memory().isAllocation(Each) &&
+          Walk.Table[Each].Comes->Lives == Space::Pageable &&
+          !Reached.IsRegistered && !Walk.Linked.QueriesPageableAccess)
+        return;
       if (!Reached.Holds.Cells.empty() ||
           Reached.Holds.Background.Is != Cell::Kind::Unknown ||
           !Walk.describe(Value::address(Each)).isDevice())
@@ -129,15 +147,7 @@ void launch(Machine &Walk, const Invocation &Call) {
     });
   }
   if (!Call.Callee || Call.Callee->Reaches.Symbols || !Known)
-    for (auto [Index, Each] : llvm::enumerate(Walk.Linked.Globals))
-      if (Each.Source->Lives == ir::Storage::Managed ||
-          Each.Source->Lives == ir::Storage::Device)
-        Walk.memory().forEachReachable(
-            makeId(Region::Global, Index), [&](SymbolId Id) {
-              Walk.memory().forget(Value::address(Id), std::nullopt,
-                                   Memory::Forgetting::Numbers);
-              Walk.memory().edit(Id).IsWritten = true;
-            });
+    forgetDeviceVariables(Walk);
   // `cudaLaunchKernel` returns its error.
   if (!Walk.Here.function().HasErrors && !Walk.Here.call()->ReturnsStatus &&
       llvm::none_of(
@@ -194,7 +204,7 @@ static void reviveGraphMemory(Machine &Walk) {
   for (const ObjectEntry &Each : Walk.Path->Objects)
     if (Each.Shared->Is == Life::Released &&
         (!Walk.memory().isAllocation(Each.Id) ||
-         Walk.Table[Each.Id].Comes->Allocator == Family::StreamOrdered))
+         Walk.Table[Each.Id].Comes->Allocator == api::Family::StreamOrdered))
       Revived.push_back(Each.Id);
   for (SymbolId Each : Revived)
     Walk.memory().edit(Each).Is = Life::Unknown;

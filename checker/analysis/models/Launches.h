@@ -13,6 +13,9 @@ void launch(Machine &Walk, const Invocation &Call);
 /// `cudaLaunchKernel`, `cudaGraphLaunch` and their relatives.
 void launchByCall(Machine &Walk, Invocation &Call);
 
+/// Some kernel may have written the `__device__` and `__managed__` variables.
+void forgetDeviceVariables(Machine &Walk);
+
 } // namespace memlint::analysis
 
 #endif

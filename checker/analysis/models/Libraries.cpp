@@ -1,6 +1,7 @@
 #include "analysis/models/Libraries.h"
 
 #include "analysis/models/Models.h"
+#include "analysis/models/Skipping.h"
 #include "analysis/models/Unseen.h"
 #include "analysis/track/Operation.h"
 #include "analysis/walk/Accesses.h"
@@ -24,12 +25,23 @@ static void useByRoles(Machine &Walk, const Invocation &Call) {
       PointerMode = Walk.event().Path.constant(
           Walk.memory().load(*Handle, sizeof(int), false));
   }
-  for (auto [Is, Passed, Described] : llvm::zip(
-           Call.api().ArgumentRoles, Call.Arguments, Call.Made.Arguments)) {
+  // The roles start behind the address for a returned iterator, and do not
+  // allow for an execution policy.
+  size_t First = Call.Made.ReturnsObject ? 1 : 0;
+  llvm::ArrayRef<ir::Argument> Spelled =
+      llvm::ArrayRef(Call.Made.Arguments).drop_front(First);
+  if (!Spelled.empty() && Spelled.front().IsIndirect &&
+      Spelled.front().PointeeSize == 1)
+    return;
+  for (auto [Is, Passed, Described] :
+       llvm::zip(Call.api().ArgumentRoles,
+                 llvm::drop_begin(Call.Arguments, First), Spelled)) {
     if (Is < Role::HostIn || Is > Role::ScalarOut || Described.IsIndirect)
       continue;
+    // A batched call only reads its table of outputs.
     bool Writes =
-        Is == Role::HostOut || Is == Role::DeviceOut || Is == Role::ScalarOut;
+        !Described.IsReadOnly &&
+        (Is == Role::HostOut || Is == Role::DeviceOut || Is == Role::ScalarOut);
     bool IsScalar = Is == Role::ScalarIn || Is == Role::ScalarOut;
     if (Walk.isOnDevice())
       accessDirectly(Walk, Walk.memory().asPointer(Passed),
@@ -48,10 +60,11 @@ static void useByRoles(Machine &Walk, const Invocation &Call) {
 // Which stream a handle uses is not followed, so any wait counts.
 static void queueLibraryWork(Machine &Walk, const Invocation &Call) {
   Operation Queued{{Queue::Unknown}};
-  for (auto [Is, Passed] : llvm::zip(Call.api().ArgumentRoles, Call.Arguments))
+  for (auto [Is, Passed, Described] :
+       llvm::zip(Call.api().ArgumentRoles, Call.Arguments, Call.Made.Arguments))
     if (Pointer Result = Walk.describe(Passed);
         Is == Role::DeviceOut && Result.Lives == Space::Managed)
-      Queued.Spans.push_back({Result, std::nullopt, true});
+      Queued.Spans.push_back({Result, std::nullopt, !Described.IsReadOnly});
   Walk.tracker<Streams>().submit(Walk, Queued);
 }
 
@@ -66,6 +79,29 @@ static void forgetWrittenLocals(Machine &Walk, const Invocation &Call) {
                            Memory::Forgetting::Guess);
 }
 
+/// Allows for what the project's functions among the arguments may do. Returns
+/// whether there are any.
+static bool runCallbacks(Machine &Walk, const Invocation &Call) {
+  bool HasAny = false;
+  for (auto [Passed, Described] :
+       llvm::zip(Call.Arguments, Call.Made.Arguments)) {
+    SymbolId Id = Described.Callback ? Walk.evaluate(Described.Callback).Base
+                                     : Passed.Base;
+    const LinkedFunction *Callback = regionOf(Id) == Region::Function
+                                         ? &Walk.Linked.Functions[indexOf(Id)]
+                                         : nullptr;
+    if (!Described.IsCallable || (Callback && Callback->Source->IsLibrary &&
+                                  !Callback->usesDevice() && !Callback->Api))
+      continue;
+    HasAny = true;
+    if (Callback && Callback->isDefined())
+      forgetSideEffects(Walk, *Callback);
+    else
+      forgetUnseenEffects(Walk);
+  }
+  return HasAny;
+}
+
 void callLibrary(Machine &Walk, Invocation &Call) {
   const LinkedFunction &Callee = *Call.Callee;
   if (Callee.Api)
@@ -74,20 +110,23 @@ void callLibrary(Machine &Walk, Invocation &Call) {
     forgetWrittenLocals(Walk, Call);
     return;
   }
-  bool RunsCallback =
-      !Callee.usesDevice() &&
-      !Callee.Source->Name.starts_with("std::basic_ostream") &&
-      llvm::any_of(Call.Made.Arguments,
-                   [](const ir::Argument &Each) { return Each.IsCallable; });
+  bool RunsCallback = !Callee.usesDevice() && runCallbacks(Walk, Call);
   if (Callee.effect() == api::Effect::Escape || RunsCallback)
     giveAway(Walk, Call);
   else
     borrow(Walk, Call);
-  if (RunsCallback)
-    forgetUnseenEffects(Walk);
+  auto &Queued = Walk.tracker<Streams>();
+  // Without a row, it may be a lock, a sleep or an atomic load.
+  if (!Callee.Api)
+    Queued.forgetAnnounced();
   if (!Callee.usesDevice())
     return;
-  Walk.tracker<Streams>().forget();
+  if (Callee.Library == api::Library::DeviceLibrary ||
+      api::mayWait(Callee.Source->Name))
+    Queued.forget();
+  // Which stream it takes is not known, and the default stream orders the most.
+  else if (Callee.effect() == api::Effect::Launch)
+    Queued.submit(Walk, {});
   if (Callee.Api && Call.find(Role::BlasHandle) && !Call.find(Role::ScalarOut))
     queueLibraryWork(Walk, Call);
 }

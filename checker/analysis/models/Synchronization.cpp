@@ -52,6 +52,15 @@ void waitEvent(Machine &Walk, Invocation &Call) {
   Walk.tracker<Streams>().wait(queueOf(Walk, Call, Role::Stream), Event);
 }
 
+void queueHostFunction(Machine &Walk, Invocation &Call) {
+  Walk.tracker<Streams>().announce(queueOf(Walk, Call, Role::Stream));
+  giveAway(Walk, Call);
+}
+
+void selectDevice(Machine &Walk, Invocation &) {
+  Walk.tracker<Devices>().SelectedAt = Walk.now();
+}
+
 void switchCapture(Machine &Walk, Invocation &Call) {
   Walk.tracker<Streams>().IsCapturing =
       Call.api().Does == api::Effect::BeginCapture;

@@ -12,6 +12,8 @@ void synchronizeDevice(Machine &Walk, Invocation &Call);
 void synchronize(Machine &Walk, Invocation &Call);
 void recordEvent(Machine &Walk, Invocation &Call);
 void waitEvent(Machine &Walk, Invocation &Call);
+void queueHostFunction(Machine &Walk, Invocation &Call);
+void selectDevice(Machine &Walk, Invocation &Call);
 void switchCapture(Machine &Walk, Invocation &Call);
 
 /// The stream or event that a handle stands for.

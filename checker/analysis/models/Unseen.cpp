@@ -8,9 +8,6 @@ namespace memlint::analysis {
 
 using Forgetting = Memory::Forgetting;
 
-/// Tells the results of calls from other operations.
-static constexpr uint8_t CallDetail = 0x7f;
-
 Value unknownResult(Machine &Walk, const Invocation &Call) {
   // cuBLAS and its relatives have statuses of their own.
   bool IsLibraryStatus = Call.Callee &&
@@ -43,15 +40,17 @@ Value unknownResult(Machine &Walk, const Invocation &Call) {
     return Walk.Table.fresh(false, IsGuess, Walk.Here);
   SymbolId FirstNew = Walk.Table.add(Symbol());
   // Asked twice, as in `if (useGpu())`, a function is taken to answer alike.
-  Linear Result = Walk.Table.opaque(
-      CallDetail, {Call.Callee->Id},
+  auto Extend = [&](Linear Question, Linear Part) {
+    return Walk.Table.opaque(0, Question, Part, {}, Symbol::Kind::Answer);
+  };
+  Linear Result = Extend(
+      {Call.Callee->Id},
       {Walk.Path->Loops.empty() ? 0 : Walk.Path->Loops.back().TurnStarted});
   for (const Value &Each : Call.Arguments) {
     const Object *Target = Walk.memory().find(Each.Base);
-    Result = Walk.Table.opaque(
-        CallDetail, Result,
-        Walk.Table.add(Each.Number, {(int64_t{Each.Base} << 24) +
-                                     (Target ? Target->Filled : 0)}));
+    Result = Extend(
+        Result, Walk.Table.add(Each.Number, {(int64_t{Each.Base} << 24) +
+                                             (Target ? Target->Filled : 0)}));
   }
   if (Walk.Table.lone(Result) >= FirstNew)
     Walk.Table[Walk.Table.lone(Result)].IsGuess |= IsGuess;
@@ -170,41 +169,10 @@ void forgetBrokenCode(Machine &Walk, SymbolId Variable) {
   Walk.tracker<Statuses>().Unread.clear();
 }
 
-Value skip(Machine &Walk, const Invocation &Call) {
-  const LinkedFunction *Callee = Call.Callee;
-  if (!Callee || !Callee->isDefined() || Callee->Reaches.Unseen) {
-    Walk.tracker<Statuses>().flushDiscarded(Walk);
-    giveAway(Walk, Call);
-    forgetUnseenEffects(Walk);
-    return unknownResult(Walk, Call);
-  }
-  const program::Reach &Reaches = Callee->Reaches;
-  if (Reaches.Keeps || Walk.Here.Step->IsPointer || Call.Made.ReturnsObject) {
-    giveAway(Walk, Call);
-  } else {
-    // It can only compute with what it is given.
-    for (auto [Passed, Described] :
-         llvm::zip(Call.Arguments, Call.Made.Arguments))
-      Walk.memory().forEachReachable(Passed.Base, [&](SymbolId Each) {
-        bool Writes = Each != Passed.Base || !Described.IsReadOnly;
-        Walk.noteUse(Each, true, Writes);
-        if (Writes)
-          Walk.memory().forget(Value::address(Each), std::nullopt,
-                               Forgetting::GuessNumbers);
-        if (Reaches.Cuda && Walk.memory().isAllocation(Each))
-          Walk.memory().edit(Each).IsRead = true;
-      });
-  }
-  if (Reaches.AnyGlobal || Reaches.Cuda)
-    Walk.memory().forgetGlobals();
-  else
-    for (GlobalId Each : Reaches.WrittenGlobals)
-      Walk.memory().forget(Value::address(makeId(Region::Global, Each)),
-                           std::nullopt, Forgetting::Guess);
-  if (Reaches.Cuda)
-    Walk.tracker<Streams>().forget();
-  if (Reaches.LastError)
-    Walk.tracker<Statuses>().collectLastError(Walk);
+Value callUnseen(Machine &Walk, const Invocation &Call) {
+  Walk.tracker<Statuses>().flushDiscarded(Walk);
+  giveAway(Walk, Call);
+  forgetUnseenEffects(Walk);
   return unknownResult(Walk, Call);
 }
 

@@ -17,8 +17,9 @@ void forgetUnseenEffects(Machine &Walk);
 /// Code that did not compile stood here, and named the variable.
 void forgetBrokenCode(Machine &Walk, SymbolId Variable);
 Value unknownResult(Machine &Walk, const Invocation &Call);
-/// For a function of the project that is not entered. Returns its result.
-Value skip(Machine &Walk, const Invocation &Call);
+/// For a function of the project whose body is out of sight. Returns its
+/// result.
+Value callUnseen(Machine &Walk, const Invocation &Call);
 
 } // namespace memlint::analysis
 

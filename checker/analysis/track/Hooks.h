@@ -28,6 +28,24 @@ struct ScopeLeft {
 /// The function at hand is about to return, or to let an exception out.
 struct Returning {};
 
+/// How a path skips the code that follows. Each goes further than the one
+/// before.
+enum class Departure : uint8_t {
+  None,
+  /// By `return`, or by a `goto` that leads forward.
+  Return,
+  /// By a throw, by the end of the process, or by being dropped.
+  Exit
+};
+
+struct Departing {
+  Departure How;
+  /// For a return: when the function was entered, and from when on the objects
+  /// that it leaves behind were born. 0 in the root.
+  Tick FrameStarted = 0;
+  Tick ScopeStarted = 0;
+};
+
 /// The root has returned, or the process exits.
 struct PathEnded {
   bool IsFailure;

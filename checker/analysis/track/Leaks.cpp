@@ -2,6 +2,7 @@
 
 #include "analysis/track/Unite.h"
 #include "analysis/walk/Machine.h"
+#include "program/Limits.h"
 
 namespace memlint::analysis {
 
@@ -57,7 +58,7 @@ void Leaks::findLeaks(Machine &Walk, Cause Why, Leaving Variables) {
   Reach(Walk.Path->Result);
   MayHaveLostPointer = !Found.empty();
   Spread();
-  Walk.Effort.spend(Objects.size() / 32);
+  Walk.Effort.spend(Objects.size() / limits::ObjectsPerStep);
 
   for (auto [Index, Each] : llvm::enumerate(Objects))
     if (!IsReachable[Index] && Walk.memory().isTracked(Each.Id) &&

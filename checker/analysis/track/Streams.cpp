@@ -43,10 +43,14 @@ void Streams::submit(Machine &Walk, const Operation &Submitted) {
                 Each.Start.Held.Number,
                 Each.Bytes,
                 Each.Writes,
+                false,
                 {Submitted.Stream}};
-    if (Pending.size() < limits::MaxPendingWork &&
-        !llvm::is_contained(Pending, Queued))
+    if (llvm::is_contained(Pending, Queued))
+      continue;
+    if (Pending.size() < limits::MaxPendingWork)
       Pending.push_back(std::move(Queued));
+    else
+      Walk.cut(Limit::PendingWork, Walk.Root);
   }
 }
 
@@ -67,6 +71,27 @@ void Streams::wait(Queue Stream, Queue Event) {
   for (Work &Each : Pending)
     if (isAwaitedBy(Each, Event))
       addWaiter(Each, Stream);
+}
+
+void Streams::announce(Queue Stream) {
+  enqueue(Stream);
+  for (Work &Each : Pending)
+    Each.IsAnnounced |= isAwaitedBy(Each, Stream);
+}
+
+void Streams::forgetAnnounced() {
+  llvm::erase_if(Pending, [](const Work &Each) { return Each.IsAnnounced; });
+}
+
+void Streams::addDiffering(const Streams &Other,
+                           llvm::SmallVectorImpl<SymbolId> &Objects) const {
+  if (!differsFrom(Other))
+    return;
+  for (auto [Own, Theirs] : {std::pair(&Pending, &Other.Pending),
+                             std::pair(&Other.Pending, &Pending)})
+    for (const Work &Each : *Own)
+      if (!llvm::is_contained(*Theirs, Each))
+        Objects.push_back(Each.Object);
 }
 
 void Streams::join(const Streams &Other) {

@@ -34,6 +34,8 @@ struct Work {
   Linear Offset;
   std::optional<Linear> Bytes;
   bool Writes = false;
+  /// A host function follows it, and may tell another thread that it is done.
+  bool IsAnnounced = false;
   llvm::SmallVector<Queue, 2> Waiters;
 
   bool operator==(const Work &) const = default;
@@ -51,12 +53,20 @@ struct Streams {
   void synchronizeDevice() { Pending.clear(); }
   void record(Queue Event, Queue Stream);
   void wait(Queue Stream, Queue Event);
+  bool isIdle() const { return Pending.empty(); }
+  /// Queues a host function.
+  void announce(Queue Stream);
+  /// The host may have waited for what a host function does.
+  void forgetAnnounced();
   /// Something may have waited for any of the work.
   void forget() { Pending.clear(); }
 
   bool differsFrom(const Streams &Other) const {
     return Pending != Other.Pending;
   }
+  /// Adds the objects of the work that is pending in only one.
+  void addDiffering(const Streams &Other,
+                    llvm::SmallVectorImpl<SymbolId> &Objects) const;
   /// Keeps the work that is pending in both.
   void join(const Streams &Other);
   void on(Machine &, const UnseenCodeRan &) { forget(); }

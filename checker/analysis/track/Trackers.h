@@ -4,6 +4,8 @@
 #ifndef MEMLINT_ANALYSIS_TRACK_TRACKERS_H
 #define MEMLINT_ANALYSIS_TRACK_TRACKERS_H
 
+#include "analysis/track/Devices.h"
+#include "analysis/track/Guesses.h"
 #include "analysis/track/Leaks.h"
 #include "analysis/track/Migration.h"
 #include "analysis/track/Sequels.h"
@@ -17,7 +19,7 @@ namespace memlint::analysis {
 
 /// One of each for a path. Each also has `differsFrom`, which keeps paths
 /// apart.
-using PathTrackers = std::tuple<Leaks, Statuses, Streams>;
+using PathTrackers = std::tuple<Devices, Guesses, Leaks, Statuses, Streams>;
 
 template <typename... Tracker> struct Combined : Tracker... {
   void join(const Combined &Other) { (Tracker::join(Other), ...); }
@@ -27,7 +29,7 @@ template <typename... Tracker> struct Combined : Tracker... {
 };
 
 /// One of each for an object.
-using ObjectTrackers = Combined<Sequels, Usage, Migration>;
+using ObjectTrackers = Combined<Doubts, Sequels, Usage, Migration>;
 
 } // namespace memlint::analysis
 

@@ -47,10 +47,22 @@ static Range divided(Range Bounds, int64_t Factor) {
               : llvm::divideFloorSigned(Bounds.High, Factor)};
 }
 
+/// The positive constant by which the symbol divides, or 0.
+static int64_t divisorOf(const Symbol &Of, ir::Arithmetic How) {
+  return Of.Is == Kind::Operation && Of.Detail == static_cast<uint8_t>(How) &&
+                 Of.Right.isConstant()
+             ? std::max<int64_t>(Of.Right.Constant, 0)
+             : 0;
+}
+
 const Fact *Facts::find(TermsId Terms) const {
-  auto Found = llvm::partition_point(
-      Known, [&](const Fact &Each) { return Each.Terms < Terms; });
-  return Found != Known.end() && Found->Terms == Terms ? &*Found : nullptr;
+  const Fact *const *Found = Known.lookup(Terms);
+  return Found ? *Found : nullptr;
+}
+
+void Facts::remember(Symbols &Table, Fact Learnt) {
+  const Fact &Stored = Table.Learnt.emplace_back(std::move(Learnt));
+  Known = Table.FactMaps.add(Known, Stored.Terms, &Stored);
 }
 
 Range Facts::rangeOf(Symbols &Table, SymbolId Id, unsigned Depth) const {
@@ -66,8 +78,38 @@ Range Facts::rangeOf(Symbols &Table, SymbolId Id, unsigned Depth) const {
     if (Range Tested = range(Table, Of.Left, Depth + 1);
         Tested.Low > 0 || Tested.High <= 0)
       return Range::only(Tested.Low > 0 ? 0 : 1);
+  } else if (divisorOf(Of, ir::Arithmetic::Remainder) != 0 &&
+             range(Table, Of.Left, Depth + 1).Low >= 0) {
+    return Bounds.intersect(Range::from(0));
   }
   return Bounds;
+}
+
+// With q = d / k, k*q is d less a remainder. That relates `n / 4` to `n`.
+Range Facts::rangeByQuotient(Symbols &Table, Linear Number,
+                             unsigned Depth) const {
+  for (const Term &Each : Table.terms(Number.Terms)) {
+    const Symbol &Of = Table[Each.Of];
+    int64_t Divisor = divisorOf(Of, ir::Arithmetic::Divide);
+    // Beyond this, the products below could wrap.
+    auto IsSmall = [&](Linear Sum) {
+      return llvm::isInt<31>(Sum.Constant) &&
+             llvm::all_of(Table.terms(Sum.Terms), [](const Term &Part) {
+               return llvm::isInt<31>(Part.Factor);
+             });
+    };
+    if (Divisor == 0 || Depth >= limits::MaxFactDepth || !IsSmall(Number) ||
+        !IsSmall(Of.Left) || !IsSmall(Of.Right))
+      continue;
+    Linear Rest = Table.add(Number, Table.number(Each.Of), -Each.Factor);
+    Linear Scaled = Table.add(Table.scale(Rest, Divisor), Of.Left, Each.Factor);
+    Range Remainder{range(Table, Of.Left, Depth + 1).Low >= 0 ? 0 : 1 - Divisor,
+                    Divisor - 1};
+    return divided(
+        sum(range(Table, Scaled, Depth + 1), scaled(Remainder, -Each.Factor)),
+        Divisor);
+  }
+  return {};
 }
 
 Range Facts::range(Symbols &Table, Linear Number, unsigned Depth) const {
@@ -79,6 +121,7 @@ Range Facts::range(Symbols &Table, Linear Number, unsigned Depth) const {
     Bounds = sum(Bounds, scaled(rangeOf(Table, Each.Of, Depth), Each.Factor));
   if (const Fact *Whole = find(Normal))
     Bounds = Bounds.intersect(Whole->Bounds);
+  Bounds = Bounds.intersect(rangeByQuotient(Table, {0, Normal}, Depth));
   return sum(scaled(Bounds, Factor), Range::only(Number.Constant));
 }
 
@@ -147,12 +190,7 @@ bool Facts::learn(Symbols &Table, const Fact &Learnt,
   if (After == Before)
     return true;
 
-  auto Slot = llvm::partition_point(
-      Known, [&](const Fact &Each) { return Each.Terms < Learnt.Terms; });
-  if (Old)
-    *Slot = After;
-  else
-    Known.insert(Slot, After);
+  remember(Table, After);
   auto IsNotZero = [](const Fact &Of) {
     return !Of.Bounds.contains(0) || llvm::is_contained(Of.Excluded, 0);
   };
@@ -205,24 +243,52 @@ bool Facts::propagate(Symbols &Table, SymbolId Id, Range Bounds, bool IsNotZero,
   return true;
 }
 
-void Facts::join(const Facts &Other, std::array<std::vector<Fact>, 2> &Lost) {
-  for (const Fact &Each : Other.Known)
-    if (const Fact *Own = find(Each.Terms); !Own || *Own != Each)
-      Lost[1].push_back(Each);
-  llvm::erase_if(Known, [&](Fact &Own) {
-    const Fact *Theirs = Other.find(Own.Terms);
-    if (Theirs && *Theirs == Own)
-      return false;
-    Lost[0].push_back(Own);
-    if (!Theirs)
-      return true;
-    Own.Bounds = Own.Bounds.hull(Theirs->Bounds);
-    llvm::erase_if(Own.Excluded, [&](int64_t Each) {
-      return Theirs->Bounds.contains(Each) &&
-             !llvm::is_contained(Theirs->Excluded, Each);
-    });
-    return Own.Bounds == Range() && Own.Excluded.empty();
+static Fact commonFact(Fact One, const Fact &Other) {
+  One.Bounds = One.Bounds.hull(Other.Bounds);
+  llvm::erase_if(One.Excluded, [&](int64_t Each) {
+    return Other.Bounds.contains(Each) &&
+           !llvm::is_contained(Other.Excluded, Each);
   });
+  return One;
+}
+
+void Facts::join(Symbols &Table, const Facts &Other,
+                 std::array<std::vector<Fact>, 2> &Lost) {
+  // What the paths share since they parted is skipped, subtree by subtree.
+  FactMap Own = Known;
+  using Cursor = FactMap::TreeTy::iterator;
+  Cursor Left(Own.getRootWithoutRetain());
+  Cursor Right(Other.Known.getRootWithoutRetain());
+  auto FactAt = [](const Cursor &At) {
+    return At != Cursor() ? At->getValue().second : nullptr;
+  };
+  while (FactAt(Left) || FactAt(Right)) {
+    const Fact *Mine = FactAt(Left);
+    const Fact *Theirs = FactAt(Right);
+    if (Mine && Theirs && &*Left == &*Right) {
+      Left.skipSubTree();
+      Right.skipSubTree();
+    } else if (!Mine || (Theirs && Theirs->Terms < Mine->Terms)) {
+      Lost[1].push_back(*Theirs);
+      ++Right;
+    } else if (!Theirs || Mine->Terms < Theirs->Terms) {
+      Lost[0].push_back(*Mine);
+      Known = Table.FactMaps.remove(Known, Mine->Terms);
+      ++Left;
+    } else {
+      if (*Mine != *Theirs) {
+        Lost[0].push_back(*Mine);
+        Lost[1].push_back(*Theirs);
+        if (Fact Common = commonFact(*Mine, *Theirs);
+            Common != Fact{Common.Terms})
+          remember(Table, std::move(Common));
+        else
+          Known = Table.FactMaps.remove(Known, Mine->Terms);
+      }
+      ++Left;
+      ++Right;
+    }
+  }
 }
 
 } // namespace memlint::analysis

@@ -6,6 +6,8 @@
 
 #include "analysis/values/Symbols.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace memlint::analysis {
 
 class Facts {
@@ -27,22 +29,28 @@ public:
                 llvm::SmallVectorImpl<SymbolId> &Failed);
 
   /// Keeps what both know. Lost gets what only this, and only Other, knew.
-  void join(const Facts &Other, std::array<std::vector<Fact>, 2> &Lost);
-  llvm::ArrayRef<Fact> all() const { return Known; }
+  void join(Symbols &Table, const Facts &Other,
+            std::array<std::vector<Fact>, 2> &Lost);
+  /// Ordered by their terms.
+  auto all() const {
+    return llvm::map_range(
+        Known, [](const auto &Entry) -> const Fact & { return *Entry.second; });
+  }
 
 private:
   Range range(Symbols &Table, Linear Number, unsigned Depth) const;
   Range rangeOf(Symbols &Table, SymbolId Id, unsigned Depth) const;
   std::optional<bool> truth(Symbols &Table, Linear Number,
                             unsigned Depth) const;
+  Range rangeByQuotient(Symbols &Table, Linear Number, unsigned Depth) const;
   const Fact *find(TermsId Terms) const;
+  void remember(Symbols &Table, Fact Learnt);
   bool learn(Symbols &Table, const Fact &Learnt,
              llvm::SmallVectorImpl<SymbolId> &Failed);
   bool propagate(Symbols &Table, SymbolId Id, Range Bounds, bool IsNotZero,
                  llvm::SmallVectorImpl<SymbolId> &Failed);
 
-  /// Sorted by their terms.
-  std::vector<Fact> Known;
+  FactMap Known{nullptr};
 };
 
 } // namespace memlint::analysis

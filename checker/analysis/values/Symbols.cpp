@@ -12,13 +12,15 @@ namespace memlint::analysis {
 using ir::Arithmetic;
 
 static int64_t wrappingMultiply(int64_t Left, int64_t Right) {
-  return static_cast<int64_t>(static_cast<uint64_t>(Left) *
-                              static_cast<uint64_t>(Right));
+  int64_t Product = 0;
+  llvm::MulOverflow(Left, Right, Product);
+  return Product;
 }
 
 static int64_t wrappingAdd(int64_t Left, int64_t Right) {
-  return static_cast<int64_t>(static_cast<uint64_t>(Left) +
-                              static_cast<uint64_t>(Right));
+  int64_t Sum = 0;
+  llvm::AddOverflow(Left, Right, Sum);
+  return Sum;
 }
 
 Symbols::Symbols() {
@@ -119,17 +121,6 @@ bool Symbols::any(Linear Number, bool Symbol::*Flag) const {
                       [&](const Term &Each) { return All[Each.Of].*Flag; });
 }
 
-bool Symbols::isNonLinear(Linear Tested, unsigned Depth) const {
-  return llvm::any_of(terms(Tested.Terms), [&](const Term &Each) {
-    const Symbol &Of = All[Each.Of];
-    if (Of.Is == Symbol::Kind::IsZero || Of.Is == Symbol::Kind::IsNotPositive)
-      return Depth < limits::MaxTerms && isNonLinear(Of.Left, Depth + 1);
-    auto How = static_cast<Arithmetic>(Of.Detail);
-    return Of.Is == Symbol::Kind::Operation && How >= Arithmetic::Multiply &&
-           How <= Arithmetic::ShiftRight;
-  });
-}
-
 Linear Symbols::add(Linear Left, Linear Right, int64_t RightFactor) {
   int64_t Constant =
       wrappingAdd(Left.Constant, wrappingMultiply(Right.Constant, RightFactor));
@@ -196,10 +187,10 @@ Linear Symbols::multiply(Linear Left, Linear Right) {
   return Result;
 }
 
-Linear Symbols::opaque(uint8_t Detail, Linear Left, Linear Right,
-                       Range Bounds) {
+Linear Symbols::opaque(uint8_t Detail, Linear Left, Linear Right, Range Bounds,
+                       Symbol::Kind Is) {
   return number(intern(Symbol{
-      .Is = Symbol::Kind::Operation,
+      .Is = Is,
       .Detail = Detail,
       .IsGuess = any(Left, &Symbol::IsGuess) || any(Right, &Symbol::IsGuess),
       .IsFromStatus =
@@ -262,8 +253,11 @@ Linear Symbols::compute(Arithmetic How, Linear Left, Linear Right) {
         How == Arithmetic::Divide && Known > 0 && Factor % Known == 0 &&
         Left.Constant % Known == 0)
       return add({Left.Constant / Known}, {0, Normal}, Factor / Known);
-    if (Known > 0 && (How == Arithmetic::Remainder || How == Arithmetic::And))
-      Bounds = {0, How == Arithmetic::And ? Known : Known - 1};
+    if (Known > 0 && How == Arithmetic::And)
+      Bounds = {0, Known};
+    // It has the sign of its dividend, which only a path may know.
+    if (Known > 0 && How == Arithmetic::Remainder)
+      Bounds = {1 - Known, Known - 1};
   }
   return opaque(static_cast<uint8_t>(How), Left, Right, Bounds);
 }

@@ -10,6 +10,7 @@
 #include "analysis/values/Value.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/ImmutableMap.h"
 #include "llvm/ADT/SmallVector.h"
 
 #include <array>
@@ -25,6 +26,9 @@ struct Fact {
 
   bool operator==(const Fact &) const = default;
 };
+
+/// Paths share all but the nodes that they change.
+using FactMap = llvm::ImmutableMap<TermsId, const Fact *>;
 
 struct Symbol {
   enum class Kind : uint8_t {
@@ -45,6 +49,10 @@ struct Symbol {
     IsNotPositive,
     /// 0 or 1, for which of two merged paths was taken.
     Selector,
+    /// One of two numbers that merged paths held.
+    Merged,
+    /// What a function that was not entered answers to these arguments.
+    Answer,
     /// The ir::Coordinate in Detail.
     Thread,
     /// The floating-point number whose bits are Left.Constant.
@@ -97,9 +105,6 @@ public:
   /// with a positive factor. Facts are about normal sums.
   std::pair<TermsId, int64_t> normalize(TermsId Terms);
   bool any(Linear Number, bool Symbol::*Flag) const;
-  /// Whether it tests a product or quotient, which facts cannot relate to tests
-  /// of the operands.
-  bool isNonLinear(Linear Tested, unsigned Depth = 0) const;
 
   Linear add(Linear Left, Linear Right, int64_t RightFactor = 1);
   Linear subtract(Linear Left, Linear Right) { return add(Left, Right, -1); }
@@ -109,11 +114,15 @@ public:
   Linear multiply(Linear Left, Linear Right);
   /// For operations other than comparisons.
   Linear compute(ir::Arithmetic How, Linear Left, Linear Right);
-  Linear opaque(uint8_t Detail, Linear Left, Linear Right, Range Bounds = {});
+  Linear opaque(uint8_t Detail, Linear Left, Linear Right, Range Bounds = {},
+                Symbol::Kind Is = Symbol::Kind::Operation);
   Linear test(Symbol::Kind How, Linear Tested);
 
   /// The facts that held on each of the two paths that a selector stands for.
   llvm::DenseMap<SymbolId, std::array<std::vector<Fact>, 2>> Alternatives;
+  /// The storage behind every path's Facts.
+  std::deque<Fact> Learnt;
+  FactMap::Factory FactMaps{/*Canonicalize=*/false};
 
 private:
   struct Sum {

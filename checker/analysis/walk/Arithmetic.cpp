@@ -68,6 +68,18 @@ Linear addressNumber(Machine &Walk, const Value &Address) {
   return {Target && Target->Is == Life::Failed ? 0 : 1};
 }
 
+/// An operand of unsigned arithmetic is not negative. The path learns that,
+/// unless it knows better: the number may have been signed before.
+static bool assumeNatural(Machine &Walk, const Value &Operand) {
+  Range Known = Walk.Path->Known.range(Walk.Table, Operand.Number);
+  llvm::SmallVector<SymbolId> Failed;
+  return Known.Low >= 0 ||
+         (Known.High >= 0 &&
+          (Walk.Table.lone(Operand.Number) == 0 ||
+           Walk.Path->Known.restrict(Walk.Table, Operand.Number, Range::from(0),
+                                     Failed)));
+}
+
 static Linear compare(Machine &Walk, Arithmetic How, const Value &Left,
                       const Value &Right) {
   bool IsEquality = How == Arithmetic::Equal || How == Arithmetic::NotEqual;
@@ -93,6 +105,10 @@ static Linear compare(Machine &Walk, Arithmetic How, const Value &Left,
       Difference = {1};
     else
       Difference = Walk.Table.fresh(false, true).Number;
+  } else if (IsEquality && Left.IsDeviceAlias != Right.IsDeviceAlias &&
+             regionOf(Left.Base) == Region::Dynamic) {
+    // The program makes sure that one address serves the host and the device.
+    Walk.memory().edit(Left.Base).IsSpaceQueried = true;
   } else if (Walk.Here.Step->IsUnsigned && !IsEquality && Left.Base == 0) {
     if (Left.isConstant() && Right.isConstant())
       Difference = {static_cast<uint64_t>(Left.Number.Constant) <
@@ -103,10 +119,8 @@ static Linear compare(Machine &Walk, Arithmetic How, const Value &Left,
              (Right.isConstant() && Right.Number.Constant < 0))
       Difference = Walk.Table.opaque(static_cast<uint8_t>(How), Left.Number,
                                      Right.Number);
-    for (const Value *Side : {&Left, &Right})
-      if (SymbolId Id = Walk.Table.lone(Side->Number))
-        Walk.Table[Id].Bounds.Low =
-            std::max<int64_t>(Walk.Table[Id].Bounds.Low, 0);
+    else if (!assumeNatural(Walk, Left) || !assumeNatural(Walk, Right))
+      Difference = Walk.Table.fresh(false, true).Number;
   }
 
   if (How == Arithmetic::Less)
@@ -198,6 +212,10 @@ Value compute(Machine &Walk) {
       return Result;
     }
   }
+  if (Step.IsUnsigned &&
+      (How == Arithmetic::Divide || How == Arithmetic::Remainder) &&
+      !Left.isConstant() && !assumeNatural(Walk, Left))
+    return Walk.Table.fresh(false, true);
   bool IsLinear = How == Arithmetic::Add || How == Arithmetic::Subtract;
   Result.Number =
       IsLinear ? Walk.Table.compute(How, Left.Number, Right.Number)
@@ -218,9 +236,14 @@ Value convert(Machine &Walk) {
   if (Step.IsFloating) {
     const Symbol &Source = Walk.Table[Walk.Table.lone(Number.Number)];
     auto Real = std::bit_cast<double>(Source.Left.Constant);
-    constexpr double MaxExact = 1e15;
-    if (Source.Is == Kind::Real && std::abs(Real) < MaxExact)
-      return {.Number = {static_cast<int64_t>(Real)}, .IsFromReal = true};
+    constexpr double MaxExact = 0x1p63;
+    // What does not fit is undefined; x86 gives the least integer.
+    if (Source.Is == Kind::Real)
+      return {.Number = {std::abs(Real) < MaxExact
+                             ? static_cast<int64_t>(Real)
+                             : llvm::minIntN(
+                                   std::clamp<int64_t>(8 * Step.Size, 8, 64))},
+              .IsFromReal = true};
     if (!Number.isConstant())
       return {.Number =
                   Walk.Table.opaque(FloatingDetail, Number.Number, {Step.Size}),

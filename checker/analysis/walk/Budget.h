@@ -1,4 +1,4 @@
-// How many steps a walk may take. The count of steps is also its clock.
+// How many steps a walk may take, and its clock.
 
 #ifndef MEMLINT_ANALYSIS_WALK_BUDGET_H
 #define MEMLINT_ANALYSIS_WALK_BUDGET_H
@@ -9,24 +9,32 @@ namespace memlint::analysis {
 
 class Budget {
 public:
-  explicit Budget(Tick Limit) : Deadline(2 * Limit), Limit(Limit) {}
+  explicit Budget(int64_t Steps) : Deadline(2 * Steps), Granted(Steps) {}
 
-  Tick spent() const { return Spent; }
-  Tick limit() const { return Limit; }
-  void spend(Tick Steps) { Spent += Steps; }
+  /// Every step counts here, paid for or not.
+  Tick now() const { return Clock; }
+  int64_t spent() const { return Spent; }
+  int64_t granted() const { return Granted; }
+  void spend(Tick Steps) {
+    Clock += Steps;
+    Spent += Steps;
+  }
+  /// For work that is paid for elsewhere.
+  void refund(int64_t Steps) { Spent -= Steps; }
+
   /// From here on, loops are not unrolled.
-  bool isHalfSpent() const { return Spent > Limit / 2; }
+  bool isHalfSpent() const { return Spent > Granted / 2; }
   /// From here on, only small callees are entered.
-  bool isSpent() const { return Spent > Limit; }
+  bool isSpent() const { return Spent > Granted; }
   bool isPastDeadline() const { return Spent > Deadline; }
 
   /// Where the innermost callee's share of the budget ends.
-  Tick Deadline;
-  bool HasLostPaths = false;
+  int64_t Deadline;
 
 private:
-  Tick Limit;
-  Tick Spent = 0;
+  int64_t Granted;
+  int64_t Spent = 0;
+  Tick Clock = 0;
 };
 
 } // namespace memlint::analysis

@@ -2,6 +2,7 @@
 
 #include "analysis/models/Launches.h"
 #include "analysis/models/Models.h"
+#include "analysis/models/Skipping.h"
 #include "analysis/models/Unseen.h"
 #include "analysis/walk/Accesses.h"
 #include "analysis/walk/Interpreter.h"
@@ -12,38 +13,123 @@
 
 namespace memlint::analysis {
 
-static bool shouldEnter(Machine &Walk, const Invocation &Call) {
-  const LinkedFunction &Callee = *Call.Callee;
-  unsigned Recursions = 0;
-  for (const Frame *In = Walk.Here.In; In; In = In->Caller)
-    Recursions += static_cast<unsigned>(In->Function == &Callee);
-  // A library's wrappers recur when one owner holds another.
-  if (Walk.Here.In->Depth >= limits::MaxDepth ||
-      Recursions >
-          (Callee.Source->IsLibrary || Callee.Source->IsDestructor ? 2 : 0))
-    return false;
-  if (Callee.Source->IsLibrary || (Callee.Weight <= limits::SmallWeight &&
-                                   !Walk.Shared.TooCostly.contains(Callee.Id)))
-    return true;
-  if (Walk.Effort.isSpent() || Walk.Shared.TooCostly.contains(Callee.Id))
-    return false;
-  if (Walk.isOnDevice() || Callee.Reaches.Cuda || Callee.Reaches.Symbols ||
-      ((Callee.Reaches.HostEffects || Callee.Reaches.Unseen) &&
-       Callee.Weight <= limits::HostWeight &&
-       Walk.now() < Walk.Effort.limit() / 2))
-    return true;
-  bool IsOfInterest = false;
+/// Whether the global is a table of functions, one of which uses CUDA.
+static bool listsCudaFunction(const Program &Linked, GlobalId Id) {
+  const LinkedGlobal &Table = Linked.Globals[Id];
+  return llvm::any_of(Table.Source->Initial, [&](const ir::InitialValue &Each) {
+    return Each.Value.Is == ir::Operand::Kind::Function &&
+           Linked.Functions[Table.Unit->Functions[Each.Value.index()]]
+               .Reaches.Cuda;
+  });
+}
+
+/// Whether the call may do something that a check looks at.
+static bool isOfInterest(Machine &Walk, const Invocation &Call) {
+  const program::Reach &Reaches = Call.Callee->Reaches;
+  // Device code that only looks up tables of numbers is worth one visit.
+  bool IsKnownLookup = Walk.isOnDevice() && !Reaches.SharedData &&
+                       Walk.Shared.Entered.contains(Call.Callee->Id);
+  bool Interests = Reaches.Cuda || (Reaches.Symbols && !IsKnownLookup);
   for (const Value &Each : Call.Arguments) {
-    IsOfInterest |= Walk.Table.any(Each.Number, &Symbol::IsFromStatus);
+    if (Interests)
+      break;
+    Interests = Walk.Table.any(Each.Number, &Symbol::IsFromStatus);
     Walk.memory().forEachReachable(Each.Base, [&](SymbolId Id) {
-      const Origin *Comes =
-          regionOf(Id) == Region::Dynamic ? Walk.Table[Id].Comes : nullptr;
-      IsOfInterest |= regionOf(Id) == Region::Function ||
-                      (Comes && Comes->Lives != api::Space::Pageable &&
-                       Comes->Lives != api::Space::Host);
+      if (regionOf(Id) != Region::Dynamic) {
+        Interests |=
+            regionOf(Id) == Region::Function ||
+            (regionOf(Id) == Region::Global &&
+             (Walk.isOnDevice() ||
+              (Reaches.Unseen && listsCudaFunction(Walk.Linked, indexOf(Id)))));
+        return;
+      }
+      const Origin *Comes = Walk.Table[Id].Comes;
+      Interests |=
+          Walk.isOnDevice() || (Comes && Comes->Lives != api::Space::Pageable &&
+                                Comes->Lives != api::Space::Host);
     });
   }
-  return IsOfInterest;
+  return Interests;
+}
+
+/// Whether the callee can neither touch nor hand out anything that the walk
+/// follows.
+static bool isSelfContained(Machine &Walk, const Invocation &Call) {
+  const program::Reach &Reaches = Call.Callee->Reaches;
+  if (!Walk.tracker<Streams>().isIdle())
+    return false;
+  if (Reaches.CudaAllocation &&
+      (Walk.Here.Step->IsPointer ||
+       llvm::any_of(Walk.Shared.CalleeEffects.of(*Call.Callee).Uses,
+                    [](const auto &Each) {
+                      return Each.second == program::Use::Writes;
+                    })))
+    return false;
+  bool Follows = false;
+  auto Visit = [&](SymbolId Id) {
+    const Object *Known = Walk.memory().find(Id);
+    Follows |= Known && Walk.memory().isAllocation(Id) &&
+               (Walk.memory().isTracked(Id) ||
+                Walk.Table[Id].Comes->Lives == api::Space::Device);
+  };
+  for (const Value &Each : Call.Arguments)
+    Walk.memory().forEachReachable(Each.Base, Visit);
+  for (const ObjectEntry &Each : Walk.Path->Objects)
+    if (regionOf(Each.Id) == Region::Global && Reaches.mayUse(indexOf(Each.Id)))
+      Walk.memory().forEachReachable(Each.Id, Visit);
+  return !Follows;
+}
+
+/// One walk through a recursive function stands for all its levels.
+static bool recurs(const Frame *In, const LinkedFunction &Callee) {
+  unsigned Levels = 0;
+  for (; In; In = In->Caller)
+    Levels += static_cast<unsigned>(In->Function == &Callee);
+  // A library's wrappers recur when one owner holds another.
+  return Levels >
+         (Callee.Source->IsLibrary || Callee.Source->IsDestructor ? 2 : 0);
+}
+
+bool Interpreter::shouldEnter(const Invocation &Call) {
+  const LinkedFunction &Callee = *Call.Callee;
+  if (recurs(Walk.Here.In, Callee))
+    return false;
+  bool IsTooDeep = Walk.Here.In->Depth >= limits::MaxDepth;
+  bool IsTooCostly = Walk.Shared.TooCostly.contains(Callee.Id);
+  bool HasHadItsShare = StepsIn.lookup(Callee.Id) >= limits::BystanderShare;
+  if (Callee.OnlyComputes)
+    return !IsTooDeep && Callee.Weight <= limits::HostWeight && !HasHadItsShare;
+  bool IsCheap = Callee.Source->IsLibrary ||
+                 (Callee.Weight <= limits::SmallWeight && !IsTooCostly &&
+                  (!HasHadItsShare || Callee.Source->Loops.empty() ||
+                   Callee.Reaches.HostEffects));
+  // What it allocates on the host, or whether it returns, may matter later.
+  bool IsWorthALook = !Walk.isOnDevice() &&
+                      (Callee.Reaches.HostEffects || Callee.Reaches.Unseen) &&
+                      Callee.Weight <= limits::HostWeight &&
+                      !Walk.Effort.isHalfSpent() && !IsTooCostly &&
+                      !HasHadItsShare;
+  if (!IsTooDeep && (IsCheap || IsWorthALook))
+    return true;
+  if (!isOfInterest(Walk, Call))
+    return false;
+  // Such a call, once walked, has nothing new to show.
+  bool IsRepeated = !Walk.isOnDevice() && isSelfContained(Walk, Call) &&
+                    !Walk.Shared.EnteredBlindly
+                         .insert({Callee.Id, Walk.Here.Step->Where.Begin})
+                         .second;
+  if (IsRepeated && (Walk.Effort.spent() > limits::RepeatingSteps ||
+                     Walk.Effort.isHalfSpent()))
+    return false;
+  if (IsTooDeep)
+    Walk.cut(Limit::Depth, Walk.Root);
+  else if (IsTooCostly)
+    Walk.cut(Limit::Steps, Callee);
+  else if (Walk.Effort.isSpent())
+    Walk.cut(Limit::Steps, Walk.Root);
+  else
+    return true;
+  return false;
 }
 
 // A function that returns the one block it allocated is an allocator, and its
@@ -106,7 +192,7 @@ Next Interpreter::call(Schedule &Running) {
       launch(Walk, Call);
     return Walk.position() + 1;
   }
-  if (Call.Callee && Call.Callee->isDefined() && shouldEnter(Walk, Call))
+  if (Call.Callee && Call.Callee->isDefined() && shouldEnter(Call))
     if (std::optional<Next> Entered = enter(Running, Call))
       return *Entered;
 
@@ -124,8 +210,10 @@ Next Interpreter::call(Schedule &Running) {
   else if (Call.Callee && !Call.Callee->isDefined() &&
            (Call.Callee->Api || Call.Callee->Source->IsLibrary))
     applyModel(Walk, Call);
-  else
+  else if (Call.Callee && Call.Callee->isDefined())
     Call.Result = skip(Walk, Call);
+  else
+    Call.Result = callUnseen(Walk, Call);
   if (!Call.Result)
     return Ended;
   Walk.tracker<Statuses>().receiveStatus(Walk, Call, *Call.Result, WasFailing);
@@ -149,14 +237,15 @@ std::optional<Next> Interpreter::enter(Schedule &Running,
   const LinkedFunction &Callee = *Call.Callee;
   const Frame &In = frameFor(Callee);
   std::optional<State> Before;
-  Tick Share = Walk.Effort.Deadline;
+  int64_t Share = Walk.Effort.Deadline;
   if (Callee.Weight > limits::SafeWeight ||
       (!Callee.Source->IsLibrary && !Callee.Source->Loops.empty())) {
     Before = *Walk.Path;
-    Tick Left = Walk.Effort.Deadline - Walk.now();
-    Share = Walk.now() + (Callee.Reaches.Cuda || Walk.isOnDevice()
-                              ? Left - (Left / 8)
-                              : std::min(Left / 2, limits::HostShare));
+    int64_t Left = Walk.Effort.Deadline - Walk.Effort.spent();
+    Share = Walk.Effort.spent() +
+            (isOfInterest(Walk, Call)
+                 ? Left - (Left / 8)
+                 : std::min<int64_t>(Left / 2, limits::HostShare));
   }
   bool WasFailing = Walk.Path->isFailing();
   bool WasUnwinding = std::exchange(Walk.Path->IsUnwinding, false);
@@ -177,17 +266,27 @@ std::optional<Next> Interpreter::enter(Schedule &Running,
 
   std::vector<State> Finished;
   Tick Started = Walk.now();
-  if (llvm::SaveAndRestore Limit(Walk.Effort.Deadline, Share);
-      !run(In, std::move(*Walk.Path), Finished)) {
+  int64_t SpentBefore = Walk.Effort.spent();
+  int64_t OuterDeadline = std::exchange(Walk.Effort.Deadline, Share);
+  bool IsDone = run(In, std::move(*Walk.Path), Finished);
+  Walk.Effort.Deadline = OuterDeadline;
+  int64_t Cost = Walk.Effort.spent() - SpentBefore;
+  if (!Callee.Source->IsLibrary)
+    StepsIn[Callee.Id] += Walk.now() - Started;
+  if (Callee.OnlyComputes && (IsDone || Before))
+    Walk.Effort.refund(Cost);
+  if (!IsDone) {
     if (!Before)
       return Ended;
-    // A late call fails for want of budget, and not for its own size.
-    if (Walk.now() - Started >=
-        (Callee.Reaches.Cuda ? Walk.Effort.limit() / 2 : limits::HostShare / 2))
-      Walk.Shared.TooCostly.insert(Callee.Id);
-    if (Callee.Reaches.Cuda)
-      Walk.tell(&Observer::ranOutOfBudget, Callee);
     *Walk.Path = std::move(*Before);
+    bool Interests = isOfInterest(Walk, Call);
+    // A late call fails for want of budget, and not for its own size.
+    bool IsToBlame =
+        Cost >= (Interests ? limits::HostBudget : limits::HostShare) / 2;
+    if (IsToBlame && Interests == Callee.Reaches.Cuda)
+      Walk.Shared.TooCostly.insert(Callee.Id);
+    if (Interests)
+      Walk.cut(Limit::Steps, IsToBlame ? Callee : Walk.Root);
     return std::nullopt;
   }
 

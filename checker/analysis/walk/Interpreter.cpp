@@ -38,11 +38,10 @@ void Interpreter::walkRoot() {
   }
 
   std::vector<State> Finished;
-  if (!run(In, std::move(Start), Finished) || Walk.Effort.HasLostPaths ||
-      Walk.Effort.isSpent())
-    Walk.tell(&Observer::ranOutOfBudget, Root);
+  if (!run(In, std::move(Start), Finished))
+    Walk.cut(Limit::Steps, Root);
   if (!Walk.isOnDevice())
-    Walk.Shared.Allowance -= Walk.now();
+    Walk.Shared.Allowance -= std::max<int64_t>(Walk.Effort.spent(), 0);
   for (State &Each : Finished) {
     Walk.Path = &Each;
     bool IsUncalled = Walk.Linked.IsClosed && !Root.HasCallers &&
@@ -57,7 +56,9 @@ bool Interpreter::run(const Frame &In, State &&Start,
   llvm::SaveAndRestore KeepPath(Walk.Path);
   llvm::SaveAndRestore KeepPlace(Walk.Here);
   const ir::Function &Function = *In.Function->Source;
-  Walk.Shared.Entered.insert(In.Function->Id);
+  // Paying for new code by its size keeps the whole analysis linear.
+  if (Walk.Shared.Entered.insert(In.Function->Id).second || !In.Caller)
+    Walk.Effort.refund(limits::StepsPerInstruction * Function.Code.size());
   Schedule Running(Walk, In);
   State Current = std::move(Start);
   Current.Registers.resize(In.FirstRegister + Function.Registers);
@@ -84,13 +85,11 @@ Next Interpreter::branch(Schedule &Running) {
   if (std::optional<bool> Known = Walk.Path->Known.truth(Walk.Table, Tested))
     return Running.goTo(*Known ? Step.Target : Step.Other);
 
-  Walk.Path->Guesses +=
-      static_cast<uint32_t>(Walk.Table.any(Tested, &Symbol::IsGuess) ||
-                            Walk.Table.isNonLinear(Tested));
-  Walk.Effort.spend(Walk.Path->Objects.size() / 16);
+  Walk.Effort.spend(Walk.Path->Objects.size() / limits::ObjectsPerStep);
   // The later side waits, so that the earlier one can run at once.
   bool EarlierIsTrue = Step.Target < Step.Other;
   State Later = *Walk.Path;
+  Guesses::fork(Walk, Later, Tested);
   if (llvm::SaveAndRestore Other(Walk.Path, &Later);
       Walk.assume(Tested, !EarlierIsTrue))
     if (Next Target = Running.goTo(std::max(Step.Target, Step.Other));
@@ -144,6 +143,8 @@ Next Interpreter::finish(Schedule &Running, Value Result) {
   while (!Walk.Path->Loops.empty() && Walk.Path->Loops.back().In == Running.In)
     Walk.Path->Loops.pop_back();
   Walk.notify(Returning());
+  if (!Walk.Path->IsUnwinding)
+    Walk.notify(Departing{Departure::Return, Running.Started, Running.Started});
   leave(0, Walk.Path->IsUnwinding
                ? ir::Exit::Exception
                : static_cast<ir::Exit>(Walk.Here.Step->Detail));
@@ -211,9 +212,10 @@ Next Interpreter::execute(Schedule &Running) {
     forgetBrokenCode(Walk, Walk.evaluate(Step.A).Base);
     break;
   case Op::Jump:
-    if (Step.Detail != 0 && Step.Target <= Walk.position() &&
-        ++Running.GotoCounts[Step.Target] > limits::MaxBackwardGotos)
-      return Ended;
+    if (Step.Detail != 0 && Step.Target <= Walk.position())
+      return jumpBack(Walk, Running);
+    if (Step.Detail != 0)
+      Walk.notify(Departing{Departure::Return, Running.Started, Walk.now()});
     return Running.goTo(Step.Target);
   case Op::Branch:
     return branch(Running);
@@ -228,6 +230,7 @@ Next Interpreter::execute(Schedule &Running) {
       Walk.Path->Exception =
           &Walk.Here.In->Function->Unit->Source->Exceptions[Step.Extra];
       Walk.Path->ThrownAt = Walk.Here;
+      Walk.notify(Departing{Departure::Exit});
     }
     return unwind(Running, Step.Target);
   case Op::Catch:
@@ -241,6 +244,7 @@ Next Interpreter::execute(Schedule &Running) {
     Walk.Path->IsUnwinding = false;
     return Running.goTo(Step.Target);
   case Op::Stop:
+    Walk.notify(Departing{Departure::Exit});
     return Ended;
   }
   return (&Step + 1)->IsLabel ? Running.goTo(Walk.position() + 1)

@@ -26,6 +26,7 @@ private:
 
   // In Calls.cpp.
   Next call(Schedule &Running);
+  bool shouldEnter(const Invocation &Call);
   /// Empty when the callee ran out of budget and has to be skipped.
   std::optional<Next> enter(Schedule &Running, const Invocation &Call);
   const Frame &frameFor(const LinkedFunction &Callee);
@@ -36,6 +37,8 @@ private:
       Frames;
   /// The functions that this walk has called without entering them.
   llvm::DenseSet<FunctionId> Asked;
+  /// The steps spent in each of the project's callees.
+  llvm::DenseMap<FunctionId, Tick> StepsIn;
 };
 
 } // namespace memlint::analysis

@@ -1,6 +1,7 @@
 #include "analysis/walk/Loops.h"
 
 #include "analysis/walk/Arithmetic.h"
+#include "program/Limits.h"
 
 namespace memlint::analysis {
 
@@ -39,11 +40,12 @@ static void widen(Machine &Walk, const ObjectMap &Before,
         (!Old && (regionOf(Each.Id) == Region::Local ||
                   Walk.memory().isAllocation(Each.Id))))
       continue;
+    Contents Start = Old ? Contents() : Walk.memory().untouched(Each.Id);
+    const Contents &Held = Old ? Old->Holds : Start;
     for (Cell Now : Each.Shared->Holds.Cells) {
       if (Now.Is != Cell::Kind::Scalar || !Now.Held.IsComputed)
         continue;
-      Value Then = (Old ? Old->Holds : Walk.memory().untouched(Each.Id))
-                       .read(Walk.Table, Now.Offset, Now.Size, Now.isPointer());
+      Value Then = Held.read(Walk.Table, Now.Offset, Now.Size, Now.isPointer());
       if (Then == Now.Held || Then.IsUndefined || Then.Base != Now.Held.Base)
         continue;
       // A counter keeps moving the way it went, and a pointer keeps its stride.
@@ -58,9 +60,9 @@ static void widen(Machine &Walk, const ObjectMap &Before,
       bool IsMonotonic = Moves.Low >= 0 || Moves.High <= 0;
       Linear Further = Walk.Table.number(Walk.Table.add(
           {.IsGuess = true, .Bounds = IsMonotonic ? Range::from(0) : Range()}));
-      Linear Start = CountsFromBefore ? Then.Number : Now.Held.Number;
+      Linear First = CountsFromBefore ? Then.Number : Now.Held.Number;
       Now.Held.Number =
-          Walk.Table.add(IsMonotonic || Now.isPointer() ? Start : Linear(),
+          Walk.Table.add(IsMonotonic || Now.isPointer() ? First : Linear(),
                          Further, Moves.High <= 0 ? -Stride : Stride);
       Counters.emplace_back(Each.Id, Now);
     }
@@ -82,6 +84,13 @@ Next testLoop(Machine &Walk, Schedule &Running) {
         {.In = Running.In, .Loop = &Loop, .Started = Walk.now()});
   LoopRun &Run = Walk.Path->Loops.back();
 
+  // Two turns at each level would make nested loops cost 2^depth.
+  bool IsCostly = Walk.Path->Loops.size() > limits::MaxGeneralNesting ||
+                  Walk.Effort.isHalfSpent();
+  if (Run.Stage == Phase::Widened &&
+      !Walk.Shared.Generalized.insert(&Loop).second && IsCostly && !Again &&
+      !Walk.isOnDevice())
+    Run.Stage = Phase::General;
   if (Run.Stage == Phase::General) {
     if (!Again) {
       std::shared_ptr<const ObjectMap> AtStart = Run.AtLastTest;
@@ -94,7 +103,7 @@ Next testLoop(Machine &Walk, Schedule &Running) {
     }
     if (Step.A.Is != ir::Operand::Kind::Constant) {
       Walk.Path->Loops.pop_back();
-      ++Walk.Path->Guesses;
+      Walk.tracker<Guesses>().invent(Walk);
       Running.stall(Step.Other);
     }
     return Ended;
@@ -116,11 +125,26 @@ Next testLoop(Machine &Walk, Schedule &Running) {
     Run.Distance =
         Distance.isConstant() ? std::optional(Distance.Constant) : std::nullopt;
     Run.AtLastTest = std::make_shared<const ObjectMap>(Walk.Path->Objects);
-    Walk.Effort.spend(Walk.Path->Objects.size() / 16);
+    Walk.Effort.spend(Walk.Path->Objects.size() / limits::ObjectsPerStep);
   }
   ++Run.Turns;
   Run.TurnStarted = Walk.now();
   return Walk.assume(Tested, true) ? Running.goTo(Step.Target) : Ended;
+}
+
+Next jumpBack(Machine &Walk, Schedule &Running) {
+  uint32_t Target = Walk.Here.Step->Target;
+  Schedule::GotoLoop &Loop = Running.GotoLoops[Target];
+  if (++Loop.Turns > limits::MaxGotoTurns + 1) {
+    // The general turn stands for the rest, so the way out was no guess.
+    Walk.notify(Departing{Departure::Exit, Running.Started});
+    return Ended;
+  }
+  if (Loop.Turns > limits::MaxGotoTurns)
+    widen(Walk, Loop.AfterLastTurn, false);
+  else
+    Loop.AfterLastTurn = Walk.Path->Objects;
+  return Running.goTo(Target);
 }
 
 } // namespace memlint::analysis

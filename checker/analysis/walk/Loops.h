@@ -10,6 +10,8 @@
 namespace memlint::analysis {
 
 Next testLoop(Machine &Walk, Schedule &Running);
+/// For a `goto` that leads back.
+Next jumpBack(Machine &Walk, Schedule &Running);
 
 } // namespace memlint::analysis
 

@@ -26,11 +26,12 @@ public:
   Summarizer *const Kernel;
   Budget Effort;
   Symbols Table;
+  std::deque<BranchSide> Branches;
   State *Path = nullptr;
   Point Here;
 
   bool isOnDevice() const { return Kernel != nullptr; }
-  Tick now() const { return Effort.spent(); }
+  Tick now() const { return Effort.now(); }
   /// The index of the instruction at hand.
   uint32_t position() const { return Here.Step - Here.function().Code.data(); }
   Memory memory() { return {*Path, Table, Linked}; }
@@ -49,6 +50,11 @@ public:
   void tell(void (Observer::*Handler)(const EventType &),
             const EventType &Told) const {
     Shared.tell(Handler, Told);
+  }
+
+  /// Records that the limit has dropped part of the function's analysis.
+  void cut(Limit Reached, const LinkedFunction &Function) const {
+    tell(&Observer::cutShort, {Reached, Function, Root, Here});
   }
 
   template <typename Tracker> Tracker &tracker() {

@@ -35,12 +35,14 @@ bool Schedule::takeNext(State &Taken, uint32_t &Position) {
 }
 
 void Schedule::wait(std::vector<State> &Others, State &&Arrived) {
-  size_t MaxPaths = Walk.isOnDevice() || Walk.Effort.isSpent()
-                        ? limits::MaxDevicePaths
-                        : limits::MaxHostPaths;
-  Walk.Effort.spend(Others.size() * (1 + (Arrived.Objects.size() / 16)));
-  Walk.Effort.HasLostPaths |=
-      !addPath(Others, std::move(Arrived), MaxPaths, Walk.Table, Walk.Linked);
+  size_t MaxPaths =
+      Walk.Effort.isHalfSpent() ? limits::FewerPaths : limits::MaxPaths;
+  if (Walk.isOnDevice() || Walk.Effort.isSpent())
+    MaxPaths = limits::FewestPaths;
+  Walk.Effort.spend(Others.size() *
+                    (1 + (Arrived.Objects.size() / limits::ObjectsPerStep)));
+  if (!addPath(Walk, Others, std::move(Arrived), MaxPaths))
+    Walk.cut(Limit::Paths, *Walk.Here.visible().In->Function);
 }
 
 Next Schedule::goTo(uint32_t Target) {

@@ -17,7 +17,8 @@ inline constexpr Next Ended = ir::None;
 
 class Schedule {
 public:
-  Schedule(Machine &Walk, const Frame &In) : In(&In), Walk(Walk) {}
+  Schedule(Machine &Walk, const Frame &In)
+      : In(&In), Started(In.Caller ? Walk.now() : 0), Walk(Walk) {}
 
   /// Sends the path at hand to Target. It waits there unless it is the first.
   Next goTo(uint32_t Target);
@@ -35,7 +36,14 @@ public:
   bool takeNext(State &Taken, uint32_t &Position);
 
   const Frame *const In;
-  std::map<uint32_t, unsigned> GotoCounts;
+  /// When the function was entered; 0 for the root.
+  const Tick Started;
+  /// A loop made of `goto`: its turns so far, and the objects after the last.
+  struct GotoLoop {
+    unsigned Turns = 0;
+    ObjectMap AfterLastTurn;
+  };
+  std::map<uint32_t, GotoLoop> GotoLoops;
   std::vector<State> Finished;
 
 private:

@@ -18,7 +18,7 @@ std::optional<std::string> findOverrun(const diagnose::Wording &Words,
     Reach = Path.add(Reach, Path.multiply(Covers.Pitch->Number,
                                           Path.add(Covers.Rows->Number, {-1})));
   }
-  if (!Buffer.Bytes || Path.hasGuessedSince(Buffer.Target) ||
+  if (!Buffer.Bytes || Path.hasGuessedNumbersSince(Buffer.Target) ||
       Path.constant(Covers.Bytes) == 0)
     return std::nullopt;
   Reach = Path.add(Reach, Buffer.Held.Number);
