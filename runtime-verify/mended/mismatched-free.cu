@@ -1,6 +1,7 @@
 // Releases each kind of memory with the function for another.
 // LINT: --checks=-*,cuda-mismatched-free --fix
 #include "check.h"
+#include "kernels.h"
 #include "verify.h"
 
 constexpr int Count = 64;
@@ -68,6 +69,20 @@ static bool deleteManaged() {
   return isRight;
 }
 
+// The right release does not wait for a pool's block by itself.
+// BUGGY pool: fails cudaErrorInvalidValue
+static bool releasePoolBlock() {
+  float *values;
+  MUST(cudaMallocAsync(&values, Bytes, 0));
+  bool isRight = holdsData(values);
+  stall<<<1, 1>>>();
+  twice<<<1, Count>>>(values);
+  MUST(cudaGetLastError());
+  MUST(cudaDeviceSynchronize());
+  MUST(cudaFree(values));
+  return isRight;
+}
+
 int main(int argc, char **argv) {
   return verify::run(argc, argv,
                      {{"pinned", releasePinned},
@@ -75,5 +90,6 @@ int main(int argc, char **argv) {
                       {"malloc", releaseMalloc},
                       {"new", releaseNew},
                       {"free", freeDevice},
-                      {"delete", deleteManaged}});
+                      {"delete", deleteManaged},
+                      {"pool", releasePoolBlock}});
 }
