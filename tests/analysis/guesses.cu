@@ -124,3 +124,20 @@ void aSignedCountKeepsItsSign(int count, unsigned limit) {
     p[0] = 1; // CHECK: :[[@LINE]]: [cuda-host-access]
   cudaFree(p);
 }
+
+struct Session {
+  float *buffer = onDevice(), *spare = onDevice();
+  std::string state;
+  void close() {
+    cudaFree(buffer);
+    cudaFree(spare);
+    state = "closed";
+  }
+  ~Session() {
+    cudaFree(spare); // CHECK: :[[@LINE]]: [cuda-double-free]
+    if (state == "closed")
+      return;
+    cudaFree(buffer);
+  }
+};
+void aReturnMayGuardASecondRelease() { Session().close(); }

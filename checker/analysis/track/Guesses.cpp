@@ -160,7 +160,7 @@ static bool isBesideThePoint(const BranchSide &Taken, const Object *Target) {
       Other.ScopeStarted != 0 && (!Target || Target->Born < Other.ScopeStarted);
   if (Outlives)
     return !Taken.IsLostState && !Other.WasBusy && Target &&
-           !Target->HasEscaped;
+           !Target->HasEscaped && Target->Is != Life::Released;
   return !Taken.IsLostState || !Other.WasBusy;
 }
 
