@@ -95,7 +95,14 @@ void LeakCheck::leaked(const LeakEvent &Leak) {
 
 void LeakCheck::metFate(const FateEvent &Met) {
   Allocation &Known = Allocations[Met.Owner.Step];
-  Known.IsKept |= Met.Is == Fate::Kept;
+  // To hold memory at a call of `exit` is no sign that other paths look after
+  // it.
+  const LinkedFunction *Callee =
+      Met.At.call()
+          ? Context.Linked.callee(*Met.At.In->Function, *Met.At.call())
+          : nullptr;
+  Known.IsKept |= Met.Is == Fate::Kept &&
+                  !(Callee && Callee->effect() == api::Effect::Exit);
   auto *Lost = Known.Exits.find(Met.LostAt.Step);
   if (Lost == Known.Exits.end())
     return;

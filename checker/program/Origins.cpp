@@ -41,6 +41,28 @@ struct Node {
   llvm::SmallVector<NodeId, 0> StoredFrom;
 };
 
+/// Whether the function asks for a device address, and compares two pointers.
+bool comparesMappedAddresses(const Program &Linked,
+                             const LinkedFunction &Function) {
+  const ir::Function &Source = *Function.Source;
+  if (llvm::none_of(Source.Calls, [&](const ir::Call &Made) {
+        const LinkedFunction *Callee = Linked.callee(Function, Made);
+        return Callee && Callee->effect() == Effect::MapToDevice;
+      }))
+    return false;
+  std::vector<bool> HoldsPointer(Source.Registers);
+  auto IsPointer = [&](ir::Operand Value) {
+    return Value.Is == Kind::Register && HoldsPointer[Value.index()];
+  };
+  for (const ir::Instruction &Step : Source.Code) {
+    if (Step.Does == Op::Compute && IsPointer(Step.A) && IsPointer(Step.B))
+      return true;
+    if (Step.Result != ir::None)
+      HoldsPointer[Step.Result] = Step.IsPointer;
+  }
+  return false;
+}
+
 class Solver {
 public:
   Solver(const Program &Linked, std::deque<Origin> &Sources)
@@ -254,7 +276,8 @@ private:
                  ? Made.Arguments[*Index].Value
                  : ir::Operand();
     };
-    if (Api && Api->Lives != Space::Unknown && Api->Lives != Space::Handle) {
+    if (Api && !(Api->Lives == Space::Pinned && EquatesMappedAddresses) &&
+        Api->Lives != Space::Unknown && Api->Lives != Space::Handle) {
       NodeId Fresh = pointerTo(newNodes(1), Api->Lives,
                                Current->place(Step.Where), Callee.Source->Name);
       // Old storage under a new name: its elements are not followed.
@@ -393,6 +416,12 @@ private:
   NodeId FirstGlobal = 0;
   std::vector<NodeId> FirstOfFunction;
   llvm::DenseMap<GlobalId, NodeId> GlobalAddresses;
+
+  /// Pinned memory may then rightly stand where device memory would.
+  bool EquatesMappedAddresses =
+      llvm::any_of(Linked.Functions, [this](const LinkedFunction &Each) {
+        return comparesMappedAddresses(Linked, Each);
+      });
 
   const LinkedFunction *Current = nullptr;
   std::vector<NodeId> Registers;

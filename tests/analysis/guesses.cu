@@ -141,3 +141,14 @@ struct Session {
   }
 };
 void aReturnMayGuardASecondRelease() { Session().close(); }
+
+void aQuietExitHidesNoLeak() {
+  float *p = onDevice(); // CHECK: :[[@LINE]]: [cuda-memory-leak]
+  if (other()) {
+    if (unseen())
+      std::exit(0);
+    std::puts("written");
+  }
+  if (unseen())
+    cudaDeviceSynchronize();
+}

@@ -73,3 +73,21 @@ void arithmeticIsFree(unsigned hash, float *host) {
   cudaMemcpy(device, host, twice(16), cudaMemcpyHostToDevice); // CHECK: :[[@LINE]]: [cuda-copy-size]
   cudaFree(device);
 }
+
+static volatile int ticks;
+static bool succeeded(cudaError_t status) {
+  TEN(TEN(ticks = ticks + 1;))
+  cudaGetErrorString(status);
+  return status == cudaSuccess;
+}
+static void useAStream() {
+  cudaStream_t stream;
+  if (!succeeded(cudaStreamCreate(&stream)))
+    return;
+  cudaStreamDestroy(stream);
+}
+void aCheckerIsNeverSkipped() {
+  TEN(TEN(useAStream();))
+  cudaStream_t lost;
+  succeeded(cudaStreamCreate(&lost)); // CHECK: :[[@LINE]]: [cuda-handle-leak]
+}

@@ -42,6 +42,15 @@ void oneAddressForBothSides(void *tile) {
   cudaFreeHost(proved);
   cudaFreeHost(plain);
 }
+void theSameInARing(void *tile, int count, int next) {
+  void *proved[8], *plain[8];
+  for (int i = 0; i < count; ++i) {
+    proved[i] = mapped(true);
+    plain[i] = mapped(false);
+  }
+  cudaMemcpy(proved[next], tile, 64, cudaMemcpyDeviceToDevice);
+  cudaMemcpy(plain[next], tile, 64, cudaMemcpyDeviceToDevice); // CHECK: :[[@LINE]]: [cuda-memcpy-direction]
+}
 
 struct Tally {
   std::shared_ptr<int> owner;

@@ -264,8 +264,12 @@ private:
     };
     const Origin *One = originOf(IsNothing(Left) ? Right : Left);
     const Origin *Other = originOf(IsNothing(Right) ? Left : Right);
-    if (One && Other && One->Lives == Other->Lives && !Left.IsDeviceAlias &&
-        !Right.IsDeviceAlias)
+    auto IsQueried = [&](const Value &Held, size_t Side) {
+      const Object *Target = Views[Side].find(Held.Base);
+      return Target && Target->IsSpaceQueried;
+    };
+    if (One && Other && One->Lives == Other->Lives && !IsQueried(Left, 0) &&
+        !IsQueried(Right, 1) && !Left.IsDeviceAlias && !Right.IsDeviceAlias)
       Table[Id].Comes = One;
     Escaping.append({Left.Base, Right.Base});
     return Value::address(Id);

@@ -109,7 +109,7 @@ void Memory::lendOrigin(llvm::ArrayRef<Value> Candidates, Value Standin) {
             : nullptr;
     const Object *Target = find(Each.Base);
     if (!Comes || (Common && Common->Lives != Comes->Lives) ||
-        (Target && Target->IsRegistered))
+        (Target && (Target->IsRegistered || Target->IsSpaceQueried)))
       return;
     Common = Comes;
   }

@@ -65,15 +65,24 @@ static bool isSelfContained(Machine &Walk, const Invocation &Call) {
                       return Each.second == program::Use::Writes;
                     })))
     return false;
-  bool Follows = false;
+  // An unknown result could lead to an exit that seems to leak.
+  bool HasResult = !Call.Made.IsDiscarded && !Call.Made.ReturnsStatus;
+  bool Follows = HasResult &&
+                 llvm::any_of(Walk.Path->Objects, [&](const ObjectEntry &Each) {
+                   return Walk.memory().isTracked(Each.Id) &&
+                          Each.Shared->Is == Life::Live &&
+                          !Each.Shared->HasEscaped;
+                 });
   auto Visit = [&](SymbolId Id) {
     const Object *Known = Walk.memory().find(Id);
     Follows |= Known && Walk.memory().isAllocation(Id) &&
                (Walk.memory().isTracked(Id) ||
                 Walk.Table[Id].Comes->Lives == api::Space::Device);
   };
-  for (const Value &Each : Call.Arguments)
+  for (const Value &Each : Call.Arguments) {
+    Follows |= Walk.Table.any(Each.Number, &Symbol::IsFromStatus);
     Walk.memory().forEachReachable(Each.Base, Visit);
+  }
   for (const ObjectEntry &Each : Walk.Path->Objects)
     if (regionOf(Each.Id) == Region::Global && Reaches.mayUse(indexOf(Each.Id)))
       Walk.memory().forEachReachable(Each.Id, Visit);

@@ -89,8 +89,12 @@ Next testLoop(Machine &Walk, Schedule &Running) {
                   Walk.Effort.isHalfSpent();
   if (Run.Stage == Phase::Widened &&
       !Walk.Shared.Generalized.insert(&Loop).second && IsCostly && !Again &&
-      !Walk.isOnDevice())
+      !Walk.isOnDevice()) {
     Run.Stage = Phase::General;
+    // The turn that is left out might have collected the errors of the first.
+    if (Walk.Here.In->Function->Reaches.LastError)
+      Walk.tracker<Statuses>().collectLastError(Walk);
+  }
   if (Run.Stage == Phase::General) {
     if (!Again) {
       std::shared_ptr<const ObjectMap> AtStart = Run.AtLastTest;
