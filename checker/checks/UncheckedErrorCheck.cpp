@@ -10,7 +10,7 @@ using namespace analysis;
 using Outcome = StatusEvent::Outcome;
 
 /// How many of its calls the finding about a broken checker shows.
-constexpr size_t MaxShownCalls = 3;
+constexpr size_t MaxShownCalls = 20;
 
 class UncheckedError : public Check {
 public:
